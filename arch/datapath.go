@@ -1,0 +1,40 @@
+package arch
+
+// Datapath is the arithmetic under the loop. It holds the bulb and the weights.
+// Cells are numbered through all the subnets of their stage.
+type Datapath interface {
+	// Sense loads a cue into the bulb.
+	Sense(cue []float32)
+	// Sample begins a stage, on which the next four methods act. Any noise in it follows from key.
+	Sample(stage int, key uint32)
+	// Distance returns the squared distance from the bulb to a cell, times count.
+	Distance(cell int, count uint32) Score
+	// FeedBack subtracts a cell's weight from the bulb, which leaves the residual.
+	FeedBack(cell int)
+	// Learn adds alpha times the residual to a cell's weight.
+	Learn(cell int, alpha float64)
+	// Rescale readies the residual for the next stage, and returns the gain.
+	Rescale() float32
+
+	// Weights returns a copy of a stage's weights, as the competition reads them.
+	Weights(stage int) Vectors
+	// SetWeights stores a stage's weights, as nearly as it can.
+	SetWeights(stage int, weights Vectors)
+	// TakeTally returns what has gone wrong since it was last called.
+	TakeTally() Tally
+}
+
+// Score orders the cells in a competition. It is a 128-bit number, since a distance times a count
+// can pass 64 bits. Only scores from one datapath compare.
+type Score struct{ High, Low uint64 }
+
+func (s Score) less(t Score) bool { return s.High < t.High || s.High == t.High && s.Low < t.Low }
+
+// Tally counts the components that a datapath of limited precision mistreated.
+type Tally struct {
+	Saturated int // written to the bulb or a weight, but out of range
+	Stalled   int // of a residual that was not zero, with an update that rounded to zero
+}
+
+// NoiseIndex returns the word of a noise stream that keys one sample of the cue at a position.
+func NoiseIndex(position, stage int) uint64 { return uint64(position)*(MaxStages+1) + uint64(stage) }

@@ -1,0 +1,161 @@
+package datapath
+
+import (
+	"context"
+	"math"
+
+	"github.com/olfsim/olfsim/analogsim"
+	"github.com/olfsim/olfsim/analogsim/random"
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+)
+
+// bank is passes of one shape, laid out for the kernels. The datapaths keep owning their state:
+// it is packed when the bank is made, and unpacked when the bank has run.
+type bank struct {
+	shape
+	passes  []arch.Pass
+	stages  []kernel.Stage
+	unpacks []func()
+}
+
+func newBank(s shape, passes []arch.Pass) *bank {
+	topology := passes[0].Net.Spec.Topology
+	b := &bank{shape: s, passes: passes, stages: make([]kernel.Stage, topology.Stages())}
+	common := s.commonStage()
+	for stage := range b.stages {
+		shared := &b.stages[stage]
+		*shared = common
+		shared.Jobs = make([]kernel.Job, len(passes))
+		shared.SetSubnet(topology.Subnet(stage))
+		shared.Stride = weightRows(topology, stage) * kernel.ChunkBytes
+		if stage > 0 {
+			shared.Fanout = topology.FirstChild(stage, 1)
+		}
+	}
+	for i := range passes {
+		b.packPass(i)
+	}
+	return b
+}
+
+// weightRows is odd for the reason that kernel.BulbRows is.
+func weightRows(t arch.Topology, stage int) int { return t.Cells(stage) | 1 }
+
+func (s shape) isFloat() bool { return s.numbers == kernel.Ideal || s.numbers == kernel.Noisy }
+
+// commonStage returns the fields that all stages share.
+func (s shape) commonStage() kernel.Stage {
+	common := kernel.Stage{Learning: s.learning, RowBytes: 4 * s.dim, Span: math.MaxInt32}
+	lanes := kernel.LanesOf[int16]()
+	if s.isFloat() {
+		lanes = kernel.LanesOf[float32]()
+	}
+	common.Chunks = (s.dim + lanes - 1) / lanes
+	common.Present = make([]uint32, common.Chunks*lanes)
+	for i := range s.dim {
+		common.Present[i] = math.MaxUint32
+	}
+	switch {
+	case s.numbers == kernel.Noisy:
+		common.Lanes = kernel.Multiples[uint32](analogsim.ComponentStep, s.dim)
+	case s.learning == kernel.Stochastic:
+		common.Lanes = kernel.Multiples[int16](1, s.dim)
+	}
+	return common
+}
+
+func (b *bank) packPass(i int) {
+	p, chunks := b.passes[i], b.stages[0].Chunks
+	memory := make([]kernel.Chunk, chunks*(kernel.BulbRows+1))
+	rows := new([kernel.Block]int32)
+	for stage := range b.stages {
+		shared := &b.stages[stage]
+		job := &shared.Jobs[i]
+		job.Bulb, job.States = memory[chunks:], memory[:chunks]
+		job.Cues, job.Rows = p.Cues.Values, rows
+		job.Parents = &b.stages[max(stage-1, 0)].Jobs[i].Cells
+		job.Counter = uint64(p.Noise) + (arch.NoiseIndex(p.From, stage)+1)*random.Gamma
+		job.CounterStep = arch.NoiseIndex(1, 0) * random.Gamma
+		b.unpacks = append(b.unpacks, b.packWins(p, stage, job), p.Net.Path.(packer).pack(stage, p.Mode, shared, job))
+	}
+}
+
+// packWins shifts the counts of integer datapaths up, so that scores come out above the index.
+// Without the conscience every count is one, and stays so.
+func (b *bank) packWins(p arch.Pass, stage int, job *kernel.Job) (unpack func()) {
+	one, wins := b.stages[stage].IndexSpan, p.Net.Wins[stage]
+	if b.isFloat() {
+		one = 1
+	}
+	job.Wins = make([]uint64, len(wins)+kernel.Overread)
+	if !p.Conscience {
+		for cell := range wins {
+			job.Wins[cell] = one
+		}
+		return func() {}
+	}
+	job.WinStep, job.WinFull = one, (1<<arch.CountBits-1)*one
+	for cell, count := range wins {
+		job.Wins[cell] = uint64(count) * one
+	}
+	return func() {
+		for cell := range wins {
+			wins[cell] = uint32(job.Wins[cell] / one)
+		}
+	}
+}
+
+// run is the loop of package arch, a block of cues at a time.
+func (b *bank) run(ctx context.Context, kernels kernel.Set) error {
+	for done := 0; done < b.cues; done += kernel.Block {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		count := min(kernel.Block, b.cues-done)
+		for i := range b.passes {
+			p := &b.passes[i]
+			p.Rows(p.From+done, b.stages[0].Jobs[i].Rows[:count])
+		}
+		for stage := range b.stages {
+			s := &b.stages[stage]
+			if s.Cues = count; stage == 0 {
+				kernels.Sense(s)
+			}
+			kernels.Sample(s)
+			if stage+1 < len(b.stages) {
+				if b.normalizes {
+					kernels.Gain(s)
+				}
+				kernels.Rescale(s)
+			}
+		}
+		b.record(done, count)
+	}
+	for _, unpack := range b.unpacks {
+		unpack()
+	}
+	return nil
+}
+
+// record copies a block's winners and gains to the passes that want them.
+func (b *bank) record(done, count int) {
+	stages := len(b.stages)
+	for i := range b.passes {
+		out := b.passes[i].Out
+		if out == nil {
+			continue
+		}
+		path := b.passes[i].Net.Path.(packer)
+		for stage := range stages {
+			job := &b.stages[stage].Jobs[i]
+			for cue := range count {
+				at := (done+cue)*stages + stage
+				out.Cells[at], out.Gains[at] = int32(job.Cells[cue]), 1
+				if stage+1 < stages {
+					out.Gains[at] = path.gain(stage, job.Gains[cue])
+				}
+			}
+		}
+	}
+}

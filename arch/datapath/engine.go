@@ -1,0 +1,82 @@
+package datapath
+
+import (
+	"context"
+	"slices"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+	"github.com/olfsim/olfsim/fixedpoint/simd"
+)
+
+// Engine returns an engine that uses the kernels of a level, which must not be above [simd.Best].
+// Passes that no kernel covers go through [arch.Present]; the results are the same either way.
+func Engine(level simd.Level) arch.Engine {
+	return func(ctx context.Context, passes []arch.Pass) error {
+		for waiting := slices.Clone(passes); len(waiting) > 0; {
+			leader := waiting[0]
+			shape, covered := shapeOf(leader)
+			kernels, exist := kernel.For(level, shape.numbers)
+			if !covered || !exist {
+				if err := arch.Present(ctx, waiting[:1]); err != nil {
+					return err
+				}
+				waiting = waiting[1:]
+				continue
+			}
+			var together []arch.Pass
+			waiting = slices.DeleteFunc(waiting, func(p arch.Pass) bool {
+				other, covered := shapeOf(p)
+				joins := covered && other == shape && sameTopology(p, leader)
+				if joins {
+					together = append(together, p)
+				}
+				return joins
+			})
+			if err := newBank(shape, together).run(ctx, kernels); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// Abreast returns how many networks of a spec are best given to an [Engine] at once: enough to
+// hide each one's latency, and few enough for their weights to stay in the cache.
+func Abreast(spec arch.Spec) int {
+	const most, cacheValues = 8, 1 << 13
+	return min(max(cacheValues/(spec.Topology.Widest()*spec.Dim), 1), most)
+}
+
+// shape is what passes must share, besides their topology, to run in one bank.
+type shape struct {
+	numbers    kernel.Numbers
+	learning   int
+	normalizes bool
+	dim, cues  int
+}
+
+// shapeOf also reports whether the kernels cover the pass.
+func shapeOf(p arch.Pass) (s shape, covered bool) {
+	s = shape{normalizes: p.Net.Spec.Normalizes(), dim: p.Net.Spec.Dim, cues: p.To - p.From}
+	if p.Learns() {
+		s.learning = kernel.Plain
+	}
+	path, covered := p.Net.Path.(packer)
+	return s, covered && path.refine(&s, p.Mode)
+}
+
+func sameTopology(a, b arch.Pass) bool {
+	s, t := a.Net.Spec.Topology, b.Net.Spec.Topology
+	return s.Kind == t.Kind && slices.Equal(s.Subnets, t.Subnets)
+}
+
+// packer is a datapath whose state can move into the kernels' memory and back.
+type packer interface {
+	// refine completes a shape, and reports whether kernels cover this datapath in this mode.
+	refine(s *shape, mode arch.Mode) bool
+	// pack sets up a job, and whatever its stage needs to know. It returns the way back.
+	pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func())
+	// gain returns the value of an entry of Job.Gains.
+	gain(stage int, entry uint32) float32
+}

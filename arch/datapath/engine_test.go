@@ -1,0 +1,198 @@
+package datapath
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/olfsim/olfsim/analogsim/random"
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/fixedpoint"
+	"github.com/olfsim/olfsim/fixedpoint/simd"
+)
+
+// lumpyCues returns rows around a few centres, some components beyond the word's range.
+func lumpyCues(seed uint64, rows, dim int, spread float64) arch.Vectors {
+	stream := random.Stream(seed)
+	cues := arch.Vectors{Dim: dim, Values: make([]float32, rows*dim)}
+	for i := range cues.Values {
+		centre := stream.Sub(uint64(i / dim % 3)).Signed(uint64(i % dim))
+		cues.Values[i] = float32(0.6*centre + spread*stream.Signed(uint64(i+3)))
+	}
+	return cues
+}
+
+// outcome is everything that a network and its use leave behind.
+type outcome struct {
+	Training arch.Training
+	Encoding *arch.Encoding
+	Wins     [][]uint32
+	Weights  []arch.Vectors
+	Stored   [][]int64
+	Dithers  []dither
+	InUse    arch.Tally
+}
+
+type failer interface{ Fatal(...any) }
+
+func outcomes(t failer, engine arch.Engine, designs []arch.Design, cues arch.Vectors) []outcome {
+	var nets []*arch.Network
+	for i, design := range designs {
+		spec, err := design.Fit(cues.Len(), cues.Dim, cues.RMSNorm())
+		if err != nil {
+			t.Fatal(err)
+		}
+		net, err := NewNetwork(spec, uint64(i))
+		if err != nil {
+			t.Fatal(err)
+		}
+		nets = append(nets, net)
+	}
+	trainings, trainErr := arch.Train(context.Background(), engine, nets, cues)
+	encodings, encodeErr := arch.Encode(context.Background(), engine, nets, cues, random.TestNoise)
+	if err := errors.Join(trainErr, encodeErr); err != nil {
+		t.Fatal(err)
+	}
+	all := make([]outcome, len(nets))
+	for i, net := range nets {
+		all[i] = outcome{Training: trainings[i], Encoding: encodings[i], Wins: net.Wins, InUse: net.Path.TakeTally()}
+		all[i].Weights = arch.NewCodebook(net, encodings[i]).Weights
+		if path, ok := net.Path.(*fixedPath); ok {
+			for _, stage := range path.stages {
+				all[i].Stored, all[i].Dithers = append(all[i].Stored, stage.stored), append(all[i].Dithers, stage.dither)
+			}
+		}
+	}
+	return all
+}
+
+func checkKernels(t failer, designs []arch.Design, cues arch.Vectors) {
+	want := outcomes(t, arch.Present, designs, cues)
+	for level := simd.AVX2; level <= simd.Best(); level++ {
+		for i, got := range outcomes(t, Engine(level), designs, cues) {
+			for field := range reflect.TypeFor[outcome]().Fields() {
+				g, w := reflect.ValueOf(got).FieldByIndex(field.Index), reflect.ValueOf(want[i]).FieldByIndex(field.Index)
+				if !reflect.DeepEqual(g.Interface(), w.Interface()) {
+					t.Fatal(level, "differs from the plain loop in", field.Name, "for", designs[i], "at dimension", cues.Dim)
+				}
+			}
+		}
+	}
+}
+
+func needKernels(t *testing.T) {
+	t.Helper()
+	if simd.Best() == simd.None {
+		t.Skip("this processor has no kernels")
+	}
+}
+
+func pick[T any](t *rapid.T, name string, choices ...T) T {
+	return rapid.SampledFrom(choices).Draw(t, name)
+}
+
+func drawDesign(t *rapid.T, d arch.Design) arch.Design {
+	d.Bits = rapid.IntRange(2, 16).Draw(t, "bits")
+	d.Rescale, d.Eps = pick(t, "rescale", arch.Norm, arch.Shift), pick(t, "eps", 0, 0.1, 3, 1e6, math.Inf(1))
+	d.Gains = nil
+	for range d.Topology.Subnets {
+		d.Gains = append(d.Gains, pick(t, "gain", 1, 2, 4, 64))
+	}
+	d.Alpha = pick(t, "alpha", 0.01, 0.003, 0.125, 0.49, 0.5)
+	d.Conscience = pick(t, "conscience", arch.Early, arch.Always, arch.Off)
+	d.Guard = pick(t, "guard", arch.Auto, 0, 1, 3, 15, 16, 17)
+	d.Rounding = pick(t, "rounding", fixedpoint.HalfUp, fixedpoint.Stochastic, fixedpoint.Floor)
+	return d
+}
+
+func TestKernelsEqualThePlainLoop(t *testing.T) {
+	needKernels(t)
+	for _, hardware := range []arch.Hardware{arch.Fixed, arch.Noise, arch.Ideal} {
+		t.Run(string(hardware), rapid.MakeCheck(func(t *rapid.T) {
+			base := arch.DefaultDesign()
+			base.Hardware, base.Epochs = hardware, rapid.IntRange(1, 3).Draw(t, "epochs")
+			base.Schedule = pick(t, "schedule", arch.Constant, arch.Decay, arch.Paper)
+			base.Topology = arch.Topology{
+				Kind:    pick(t, "kind", arch.Multistage, arch.Tree),
+				Subnets: rapid.SliceOfN(rapid.IntRange(1, 19), 1, 3).Draw(t, "subnets"),
+			}
+			if base.Topology.Widest() > 150 {
+				base.Topology.Kind = arch.Multistage
+			}
+			designs := make([]arch.Design, rapid.IntRange(1, 5).Draw(t, "networks"))
+			for i := range designs {
+				designs[i] = drawDesign(t, base)
+			}
+			rows := base.Topology.Widest() + rapid.IntRange(0, 70).Draw(t, "rows")
+			dim := rapid.IntRange(1, 140).Draw(t, "dim")
+			checkKernels(t, designs, lumpyCues(rapid.Uint64().Draw(t, "data"), rows, dim, pick(t, "spread", 0, 0.05, 0.7, 1e9)))
+		}))
+	}
+}
+
+func TestKernelsAtTheEdges(t *testing.T) {
+	needKernels(t)
+	fullScale := arch.Vectors{Dim: 1024, Values: make([]float32, 12*1024)}
+	for i := range fullScale.Values {
+		fullScale.Values[i] = float32(i/1024%2*2 - 1)
+	}
+	for _, c := range []struct {
+		name, topology string
+		cues           arch.Vectors
+		epochs         int
+	}{
+		{"counters halve", "tree:2x3", lumpyCues(1, 100, 5, 0.3), 400},
+		{"opposite signs at full scale", "multistage:1x2x3", fullScale, 6},
+		{"many cells", "flat:300", lumpyCues(2, 300, 33, 0.3), 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			base := arch.DefaultDesign()
+			base.Topology, _ = arch.ParseTopology(c.topology)
+			base.Rescale, base.Eps, base.Alpha, base.Epochs, base.Conscience = arch.Norm, 0, 0.45, c.epochs, arch.Always
+			var designs []arch.Design
+			for _, base.Hardware = range []arch.Hardware{arch.Fixed, arch.Noise} {
+				for _, base.Bits = range []int{2, 8, 11, 12, 14, 15} {
+					designs = append(designs, base)
+				}
+			}
+			checkKernels(t, designs, c.cues)
+		})
+	}
+}
+
+// Without this, the tests above could be comparing the plain loop with itself.
+func TestKernelsCoverTheUsualDesigns(t *testing.T) {
+	d := arch.DefaultDesign()
+	d.Rescale, d.Eps = arch.Norm, 10
+	for _, d.Schedule = range []arch.Schedule{arch.Constant, arch.Paper, arch.Decay} {
+		for _, d.Rounding = range []fixedpoint.Rounding{fixedpoint.HalfUp, fixedpoint.Stochastic, fixedpoint.Floor} {
+			for d.Bits = 2; d.Bits <= 15; d.Bits++ {
+				spec, err := d.Fit(100, 512, 8)
+				if err != nil {
+					t.Fatal(err)
+				}
+				net, _ := NewNetwork(spec, 1)
+				if _, covered := shapeOf(arch.Pass{Net: net, Mode: arch.Mode{Alpha: d.Alpha}}); !covered {
+					t.Errorf("no kernel covers %v", d)
+				}
+			}
+		}
+	}
+}
+
+func TestEnginesStopWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	cues := lumpyCues(1, 10, 4, 0.1)
+	spec, _ := arch.DefaultDesign().Reference().Fit(cues.Len(), cues.Dim, 1)
+	for level := simd.None; level <= simd.Best(); level++ {
+		net, _ := NewNetwork(spec, 1)
+		if _, err := arch.Train(ctx, Engine(level), []*arch.Network{net}, cues); !errors.Is(err, context.Canceled) {
+			t.Errorf("%v: got %v", level, err)
+		}
+	}
+}

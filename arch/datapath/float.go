@@ -1,0 +1,117 @@
+package datapath
+
+import (
+	"slices"
+
+	"github.com/chewxy/math32"
+
+	"github.com/olfsim/olfsim/analogsim"
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+)
+
+// floatPath is the ideal datapath and, with a source of noise, the paper's model of hardware.
+// Products are rounded by explicit conversions, so that no compiler fuses them into sums.
+type floatPath struct {
+	spec    arch.Spec
+	noise   *analogsim.Uniform // nil if ideal
+	weights []arch.Vectors
+
+	stage         int
+	bulb, scratch []float32
+}
+
+func newFloat(spec arch.Spec) *floatPath {
+	p := &floatPath{
+		spec: spec, weights: make([]arch.Vectors, spec.Topology.Stages()),
+		bulb: make([]float32, spec.Dim), scratch: make([]float32, spec.Dim),
+	}
+	if spec.Hardware == arch.Noise {
+		p.noise = analogsim.NewUniform(spec.Bits, spec.Dim, kernel.FirstCellDraw+slices.Max(spec.Topology.Subnets))
+	}
+	return p
+}
+
+func (p *floatPath) Sense(cue []float32) { copy(p.bulb, cue) }
+
+func (p *floatPath) Sample(stage int, key uint32) {
+	if p.stage = stage; p.noise != nil {
+		p.noise.Rekey(key)
+	}
+}
+
+func (p *floatPath) perturb(v []float32, draw int) {
+	if p.noise != nil {
+		p.noise.Add(v, draw)
+	}
+}
+
+func (p *floatPath) Distance(cell int, count uint32) arch.Score {
+	subtract(p.scratch, p.bulb, p.weights[p.stage].Row(cell))
+	p.perturb(p.scratch, kernel.FirstCellDraw+cell%p.spec.Topology.Subnet(p.stage))
+	// Floats that are not negative order as their bits do.
+	return arch.Score{Low: uint64(math32.Float32bits(energy(p.scratch) * float32(count)))}
+}
+
+func (p *floatPath) FeedBack(cell int) { subtract(p.bulb, p.bulb, p.weights[p.stage].Row(cell)) }
+
+func (p *floatPath) Learn(cell int, alpha float64) {
+	scale(p.scratch, p.bulb, float32(alpha))
+	p.perturb(p.scratch, kernel.UpdateDraw)
+	weight := p.weights[p.stage].Row(cell)
+	for i, step := range p.scratch[:len(weight)] {
+		weight[i] += step
+	}
+}
+
+func (p *floatPath) Rescale() float32 {
+	p.perturb(p.bulb, kernel.ResidualDraw)
+	gain := p.constantGain(p.stage)
+	if p.spec.Normalizes() {
+		gain = p.spec.GainLaw().Gain(math32.Sqrt(energy(p.bulb)))
+	}
+	scale(p.bulb, p.bulb, gain)
+	return gain
+}
+
+func (p *floatPath) constantGain(stage int) float32 {
+	return float32(int(1) << p.spec.ShiftAfter(stage))
+}
+
+func (p *floatPath) Weights(stage int) arch.Vectors {
+	return arch.Vectors{Dim: p.spec.Dim, Values: slices.Clone(p.weights[stage].Values)}
+}
+
+func (p *floatPath) SetWeights(stage int, weights arch.Vectors) {
+	p.weights[stage] = arch.Vectors{Dim: p.spec.Dim, Values: slices.Clone(weights.Values)}
+}
+
+func (p *floatPath) TakeTally() arch.Tally { return arch.Tally{} }
+
+func subtract[T float32 | int64](out, a, b []T) {
+	a, b = a[:len(out)], b[:len(out)]
+	for i := range out {
+		out[i] = a[i] - b[i]
+	}
+}
+
+func scale(out, v []float32, factor float32) {
+	for i, value := range v[:len(out)] {
+		out[i] = value * factor
+	}
+}
+
+// energy sums squares in the order that suits vector registers: every sixteenth component
+// together, and then the sixteen sums by halves.
+func energy(v []float32) float32 {
+	var sums [16]float32
+	for i, value := range v {
+		sums[uint(i)%16] += float32(value * value)
+	}
+	for half := 8; half > 0; half /= 2 {
+		for i := range half {
+			sums[i] += sums[i+half]
+		}
+	}
+	return sums[0]
+}

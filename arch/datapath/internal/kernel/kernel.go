@@ -1,0 +1,132 @@
+// Package kernel holds the SIMD kernels under package datapath, and the memory they work on.
+//
+// One cue through one stage is a long chain of dependent instructions, so a kernel takes a block of
+// cues through one stage of several networks, and the processor overlaps the networks. A stage never
+// depends on a later one, so this gives the same bits as the loop of package arch.
+//
+// The assembly comes from cmd/internal/kernelgen, which finds the fields below by name.
+package kernel
+
+import (
+	"math/bits"
+	"slices"
+)
+
+//go:generate go run github.com/olfsim/olfsim/cmd/internal/kernelgen -root ../../../..
+
+// Block is the most cues that one call takes.
+const Block = 32
+
+// The draws of noise in one sample.
+const (
+	UpdateDraw    = 0
+	ResidualDraw  = 1
+	FirstCellDraw = 2 // and one more for each further cell of the subnet
+)
+
+// Numbers is the arithmetic of a set of kernels.
+type Numbers uint8
+
+// The kinds of arithmetic.
+const (
+	Ideal Numbers = iota // float32
+	Noisy                // float32 with uniform noise
+	Short                // int16, with distances of up to 32 bits
+	Long                 // int16, with longer distances
+)
+
+// Set is the kernels for one kind of arithmetic on one instruction set.
+type Set struct {
+	Sense   func(*Stage) // Bulb ← the Rows of Cues
+	Sample  func(*Stage) // Cells ← the winners; they learn; Bulb ← the residuals
+	Gain    func(*Stage) // Gains ← equation 6 of Bulb
+	Rescale func(*Stage) // Bulb ← Gains × Bulb
+}
+
+// The values of Stage.Learning.
+const (
+	Frozen     = 0
+	Plain      = 1
+	Stochastic = 2
+)
+
+// Stage is one stage of several networks that have the same shape.
+type Stage struct {
+	Jobs     []Job
+	Cues     int // in this block
+	Learning int
+
+	Chunks   int // in a row
+	Span     int // Long: chunks whose squares fit in 32-bit sums
+	RowBytes int // of a cue
+	Stride   int // bytes from a chunk of a weight to its next
+
+	Subnet    int // cells that compete
+	Fanout    int // how far apart the subnets of neighbouring parents are
+	IndexMask uint32
+	IndexSpan uint64 // IndexMask + 1
+	NoKey     uint64 // above every key
+	Tags      []uint64
+
+	Present     []uint32 // for each lane of a row, all ones unless it is padding
+	Lanes       []Chunk  // Stochastic: each lane's number; Noisy: that times the hash's step
+	Multipliers []uint32 // Noisy: of each draw
+}
+
+// Job is one network's part in a [Stage].
+type Job struct {
+	Bulb, Weights []Chunk
+	Guards        []Chunk // the guard bits, at the top of each lane, with GuardBias beneath
+	States        []Chunk // scratch for the noise generator
+	Wins          []uint64
+	Parents       *[Block]uint32 // Cells of the stage before
+	Cues          []float32
+	Rows          *[Block]int32
+
+	WinStep, WinFull     uint64 // one win and a full counter, as Wins holds them
+	Counter, CounterStep uint64 // the state that gives the next key of noise, and its step a cue
+	Saturated, Stalled   uint64
+	GuardShift           [2]uint64 // a shift count, as wide as the instruction reads it
+
+	Alpha, NoiseUnit, InputScale        float32
+	Numerator, Offset, MinGain, MaxGain float32 // equation 6 for floats
+
+	RootScale, RawNumerator, RawOffset, MinRawGain, MaxRawGain float64 // and for integers
+
+	Rate, GuardMask, GuardBias, MinWord, MaxWord Pair
+	GainBias, GainFrac, Dither                   uint32
+	MayStall                                     bool
+
+	Cells [Block]uint32
+	Gains [Block]uint32 // float32 bits, or for integers the raw gain
+}
+
+// Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
+type Pair [2]int16
+
+// PairOf returns the low 16 bits of value as a Pair.
+func PairOf(value int64) Pair { return Pair{int16(value), int16(value)} }
+
+// A cell's key is its score, shifted over its index, under a tag; so the least key is the winner's.
+// Tags make keys normal float64 numbers, since AVX2 has no minimum of 64-bit integers.
+const (
+	KeyBits    = 60
+	presentTag = 1 << 62
+	absentTag  = 3 << 61
+	// Overread is how many entries of Wins and Tags a kernel may read past a subnet.
+	Overread = 8
+)
+
+// IndexBits returns the bits that an index in a subnet takes in a key.
+func IndexBits(subnet int) int { return bits.Len(uint(subnet - 1)) }
+
+// SetSubnet sets the fields that follow from the number of cells that compete.
+func (s *Stage) SetSubnet(cells int) {
+	s.Subnet, s.NoKey = cells, absentTag
+	s.IndexSpan = 1 << IndexBits(cells)
+	s.IndexMask = uint32(s.IndexSpan - 1)
+	s.Tags = slices.Repeat([]uint64{absentTag}, cells+Overread)
+	for i := range cells {
+		s.Tags[i] = presentTag | uint64(i)
+	}
+}

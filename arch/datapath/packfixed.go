@@ -1,0 +1,112 @@
+package datapath
+
+import (
+	"math"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+	"github.com/olfsim/olfsim/fixedpoint"
+)
+
+const (
+	laneBits       = 16
+	exactFloatBits = 52 // the kernels find roots and quotients in float64
+)
+
+// refine covers words whose differences fit an int16, and the roundings that only add a bias.
+// With those, and a rate under ½, a weight never passes its input, so it cannot overflow.
+func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
+	rounding := p.spec.Rounding
+	if p.spec.Overflow != fixedpoint.Sat ||
+		rounding != fixedpoint.HalfUp && rounding != fixedpoint.Floor && rounding != fixedpoint.Stochastic {
+		return false
+	}
+	if s.numbers = kernel.Short; mode.Learns() && rounding == fixedpoint.Stochastic {
+		s.learning = kernel.Stochastic
+	}
+	for stage := range p.stages {
+		f := &p.stages[stage]
+		keyBits := f.Distance.Width + f.Count.Width + kernel.IndexBits(p.spec.Topology.Subnet(stage))
+		if f.Residual.Width > laneBits || f.guard() > laneBits || keyBits > kernel.KeyBits ||
+			f.gain.numerator >= 1<<exactFloatBits ||
+			mode.Learns() && (f.Rate.Frac > laneBits || f.laneRate(mode.Alpha) > math.MaxInt16) {
+			return false
+		}
+		if f.Distance.Width > 32 {
+			s.numbers = kernel.Long
+		}
+	}
+	return true
+}
+
+// laneRate returns the rate with as many fraction bits as a lane has.
+func (s *fixedStage) laneRate(alpha float64) int64 {
+	return arch.RawConstant(alpha, s.Rate.Frac) << max(laneBits-s.Rate.Frac, 0)
+}
+
+// bias returns what to add before dropping bits, unless the rounding is stochastic.
+func (p *fixedPath) bias(dropped int) int64 {
+	if p.spec.Rounding == fixedpoint.Floor {
+		return 0
+	}
+	return 1 << dropped >> 1
+}
+
+func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {
+	s := &p.stages[stage]
+	// Under AVX2 a 32-bit sum takes four squares from each chunk.
+	shared.Span = min(shared.Span, 1<<(32-2*s.Input.Width-2))
+	job.InputScale = float32(int(1) << s.Input.Frac)
+	job.MinWord, job.MaxWord = kernel.PairOf(s.Input.MinRaw()), kernel.PairOf(int64(s.Input.MaxRaw()))
+	p.packGain(&s.gain, job)
+
+	dropped := laneBits - int(s.guard())
+	rate, bias := s.laneRate(mode.Alpha), p.bias(dropped)
+	if shared.Learning == kernel.Stochastic {
+		bias = 0
+	}
+	job.Rate, job.GuardMask, job.GuardBias = kernel.PairOf(rate), kernel.PairOf(-1<<dropped), kernel.PairOf(bias)
+	job.GuardShift[0], job.Dither = uint64(s.guard()), uint32(s.dither)
+	job.MayStall = (bias+rate)>>dropped == 0 || (bias-rate)>>dropped == 0
+
+	rows, cells := weightRows(p.spec.Topology, stage), p.spec.Topology.Cells(stage)
+	weights, guards := kernel.NewMemory[int16](rows, p.spec.Dim), kernel.NewMemory[int16](rows, p.spec.Dim)
+	job.Weights, job.Guards = weights.Chunks, guards.Chunks
+	high, low := make([]int16, p.spec.Dim), make([]int16, shared.Chunks*kernel.LanesOf[int16]())
+	for i := range low {
+		low[i] = int16(bias) // padding must not seem to change
+	}
+	for cell := range cells {
+		for i, stored := range p.row(s.stored, cell) {
+			high[i], low[i] = int16(stored<<dropped>>laneBits), int16(stored<<dropped|bias)
+		}
+		weights.Store(cell, high)
+		guards.Store(cell, low)
+	}
+	return func() {
+		p.tally.Saturated += int(job.Saturated)
+		p.tally.Stalled += int(job.Stalled)
+		s.dither = dither(job.Dither)
+		for cell := 0; cell < cells && mode.Learns(); cell++ {
+			weights.Load(cell, high)
+			guards.Load(cell, low)
+			stored, read := p.row(s.stored, cell), p.row(s.weights, cell)
+			for i, weight := range high {
+				read[i], stored[i] = int64(weight), (int64(weight)<<laneBits|int64(uint16(low[i])))>>dropped
+			}
+		}
+	}
+}
+
+func (p *fixedPath) packGain(g *gainUnit, job *kernel.Job) {
+	job.GainFrac, job.GainBias = uint32(g.frac), uint32(p.bias(g.frac))
+	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.rootShift), float64(g.numerator), float64(g.offset)
+	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.max)
+	for cue := range job.Gains {
+		job.Gains[cue] = uint32(g.constant)
+	}
+}
+
+func (p *fixedPath) gain(stage int, entry uint32) float32 {
+	return p.stages[stage].gain.value(int64(entry))
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+type (
+	op     = operand.Op
+	mem    = operand.Mem
+	vector = reg.VecVirtual
+	scalar = reg.GPVirtual
+	imm8   = operand.U8
+	imm32  = operand.U32
+)
+
+type instructionSet struct {
+	name   string
+	bytes  int // in a register
+	avx512 bool
+}
+
+func instructionSets() []instructionSet {
+	return []instructionSet{{name: "AVX512", bytes: 64, avx512: true}, {name: "AVX2", bytes: 32}}
+}
+
+// emitter writes functions for one instruction set. As in Go assembly, results go last.
+type emitter struct {
+	*build.Context
+	instructionSet
+	declarations *strings.Builder
+	labels       int
+}
+
+// function emits a kernel that takes a pointer to a struct of the given type.
+// Its comment is the loop that it equals.
+func (e *emitter) function(name, argument, comment string, body func(pointer scalar)) {
+	name += e.name
+	fmt.Fprintf(e.declarations, "// %s is:\n//\n//\t%s\n//\n//go:noescape\nfunc %s(p *%s)\n\n",
+		name, strings.ReplaceAll(comment, "\n", "\n//\t"), name, argument)
+	e.Function(name)
+	e.Attributes(attr.NOSPLIT)
+	e.SignatureExpr("func(p *byte)")
+	e.labels = 0
+	pointer := e.GP64()
+	e.Load(e.Param("p"), pointer)
+	body(pointer)
+	e.VZEROUPPER()
+	e.RET()
+}
+
+// symbol addresses base plus a constant of go_asm.h, such as a field's offset.
+func symbol(name string, base scalar) mem { return mem{Symbol: operand.Symbol{Name: name}, Base: base} }
+
+func at(base scalar) mem { return mem{Base: base} }
+
+// load returns a new register that holds a 64-bit operand.
+func (e *emitter) load(from op) scalar {
+	r := e.GP64()
+	e.MOVQ(from, r)
+	return r
+}
+
+// load32 returns a new register that holds a 32-bit operand, zero-extended.
+func (e *emitter) load32(from op) scalar {
+	r := e.GP64()
+	e.MOVL(from, r.As32())
+	return r
+}
+
+func (e *emitter) zeroScalar() scalar {
+	r := e.GP64()
+	e.XORL(r.As32(), r.As32())
+	return r
+}
+
+func (e *emitter) newLabel(name string) operand.LabelRef {
+	e.labels++
+	return operand.LabelRef(fmt.Sprintf("%s%d", name, e.labels))
+}
+
+func (e *emitter) mark(label operand.LabelRef) { e.Label(string(label)) }
+
+// loop emits body, which must end by setting the flags, and repeats it while jump is taken.
+func (e *emitter) loop(name string, jump func(op), body func()) {
+	top := e.newLabel(name)
+	e.mark(top)
+	body()
+	jump(top)
+}
+
+// repeat runs body count times, and at least once.
+func (e *emitter) repeat(name string, count op, body func()) {
+	left := e.load(count)
+	e.loop(name, e.JNE, func() {
+		body()
+		e.DECQ(left)
+	})
+}
+
+// unless emits body, to be skipped when jump is taken.
+func (e *emitter) unless(jump func(op), body func()) {
+	end := e.newLabel("skip")
+	jump(end)
+	body()
+	e.mark(end)
+}
+
+// choose runs one of the cases from low to high by the value of selector, by bisection.
+func (e *emitter) choose(selector op, low, high int, emitCase func(int)) {
+	end := e.newLabel("chosen")
+	var between func(low, high int, last bool)
+	between = func(low, high int, last bool) {
+		if low == high {
+			if emitCase(low); !last {
+				e.JMP(end)
+			}
+			return
+		}
+		middle := (low + high) / 2
+		e.CMPQ(selector, imm8(middle))
+		e.unless(e.JHI, func() { between(low, middle, false) })
+		between(middle+1, high, last)
+	}
+	between(low, high, true)
+	e.mark(end)
+}

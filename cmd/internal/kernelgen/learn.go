@@ -1,0 +1,173 @@
+package main
+
+import "math"
+
+// The values of kernel.Stage.Learning.
+const (
+	frozen = iota
+	plain
+	stochastic
+)
+
+// feedBack subtracts each job's winner from its bulb, and lets the winner learn.
+func (n *network) feedBack(cue scalar) {
+	last := stochastic
+	if n.isFloat() {
+		last = plain
+	}
+	n.choose(n.stage("Learning"), frozen, last, func(learning int) {
+		var minusOne vector
+		if learning != frozen && !n.isFloat() {
+			minusOne = n.constant32(math.MaxUint32)
+		}
+		n.eachJob(func() {
+			winner := n.load32(n.job("Cells").Idx(cue, 4))
+			if learning != frozen {
+				n.countWin(cue, winner)
+			}
+			if n.isFloat() {
+				n.feedBackFloats(cue, winner, learning)
+			} else {
+				n.feedBackInts(cue, winner, learning, minusOne)
+			}
+		})
+	})
+}
+
+func (n *network) countWin(cue, winner scalar) {
+	wins, step := n.load(n.job("Wins")), n.load(n.job("WinStep"))
+	count := at(wins).Idx(winner, 8)
+	n.CMPQ(count, n.load(n.job("WinFull")))
+	n.unless(n.JNE, func() {
+		cell, whole := n.firstCell(cue), n.load(step)
+		n.NEGQ(whole)
+		n.repeat("halve", n.stage("Subnet"), func() {
+			halved := n.load(at(wins).Idx(cell, 8))
+			n.ADDQ(step, halved)
+			n.SHRQ(imm8(1), halved)
+			n.ANDQ(whole, halved)
+			n.MOVQ(halved, at(wins).Idx(cell, 8))
+			n.INCQ(cell)
+		})
+	})
+	n.ADDQ(step, count)
+}
+
+func (n *network) feedBackFloats(cue, winner scalar, learning int) {
+	bulb, weights := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), winner)
+	var source *noise
+	if n.numbers == noisy {
+		source = n.newNoise(nil)
+	}
+	var alpha vector
+	if learning != frozen {
+		alpha = n.broadcast32(n.job("Alpha"))
+	}
+	n.repeat("chunk", n.stage("Chunks"), func() {
+		n.eachPart(func(offset int) {
+			x, w := at(bulb).Offset(offset), at(weights).Offset(offset)
+			weight, addNoise := n.loadVector(w), source.part(offset)
+			residual := n.difference(weight, n.loadVector(x))
+			if learning != frozen {
+				step := addNoise(n.do(n.VMULPS, alpha, residual), "const_UpdateDraw", 0)
+				n.VMOVUPS(n.do(n.VADDPS, step, weight), w)
+			}
+			n.VMOVUPS(addNoise(residual, "const_ResidualDraw", 0), x)
+		})
+		n.nextBulbChunk(bulb)
+		n.ADDQ(n.stage("Stride"), weights)
+		source.nextChunk()
+	})
+}
+
+// feedBackInts treats a weight and its guard bits as one 32-bit number in two int16 lanes.
+// It adds rate × residual to that, with the rounding bias, and clears what lies below the guard bits.
+func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector) {
+	bulb, weights := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), winner)
+	var guards scalar
+	var rate, mask, bias vector
+	var source *dither
+	if learning != frozen {
+		guards = n.row(n.job("Guards"), winner)
+		rate, mask = n.broadcast32(n.job("Rate")), n.broadcast32(n.job("GuardMask"))
+	}
+	switch learning {
+	case plain:
+		bias = n.broadcast32(n.job("GuardBias"))
+	case stochastic:
+		source = n.stepDither()
+	}
+	n.repeat("chunk", n.stage("Chunks"), func() {
+		n.eachPart(func(offset int) {
+			x, w := at(bulb).Offset(offset), at(weights).Offset(offset)
+			weight := n.loadVector(w)
+			residual := n.difference(weight, n.loadVector(x))
+			n.VMOVUPS(residual, x)
+			if learning == frozen {
+				return
+			}
+			g := at(guards).Offset(offset)
+			guard := n.loadVector(g)
+			if learning == stochastic {
+				guard = n.or(source.bits(offset), guard)
+			}
+			low := n.do(n.VPMULLW, rate, residual)
+			sum := n.do(n.VPADDW, low, guard)
+			newWeight := n.do(n.VPADDW, n.do(n.VPMULHW, rate, residual), weight)
+			n.addCarry16(sum, low, minusOne, newWeight)
+			newGuard := n.and(mask, sum)
+			if learning == plain {
+				newGuard = n.or(bias, newGuard)
+				n.countStalls(residual, func() vector { return n.or(n.xor(newWeight, weight), n.xor(newGuard, guard)) })
+			}
+			n.VMOVUPS(newWeight, w)
+			n.VMOVUPS(newGuard, g)
+		})
+		n.nextBulbChunk(bulb)
+		n.ADDQ(n.stage("Stride"), weights)
+		if learning != frozen {
+			n.ADDQ(n.stage("Stride"), guards)
+		}
+		if learning == stochastic {
+			n.ADDQ(imm8(chunkBytes), source.lanes)
+		}
+	})
+}
+
+// countStalls counts the residuals that are not zero, less the changes that are not.
+func (n *network) countStalls(residual vector, change func() vector) {
+	n.CMPB(n.job("MayStall"), imm8(0))
+	n.unless(n.JEQ, func() {
+		stalls := n.zeroScalar()
+		n.countNonzero16(change(), stalls)
+		n.NEGQ(stalls)
+		n.countNonzero16(residual, stalls)
+		n.ADDQ(stalls, n.job("Stalled"))
+	})
+}
+
+// dither gives the random bits of stochastic rounding, as the type of that name in package datapath does.
+type dither struct {
+	*network
+	lanes         scalar
+	start, stride vector
+}
+
+func (n *network) stepDither() *dither {
+	state := n.load32(n.job("Dither"))
+	n.xorShift(n.SHLQ, 13, state)
+	n.ANDL(state.As32(), state.As32()) // clears the high half; avo would drop a move to itself
+	n.xorShift(n.SHRQ, 17, state)
+	n.xorShift(n.SHLQ, 5, state)
+	n.MOVL(state.As32(), n.job("Dither"))
+	return &dither{
+		network: n, lanes: n.load(n.stage("Lanes")),
+		start: n.do(n.VPBROADCASTW, n.job("Dither")), stride: n.do(n.VPBROADCASTW, n.job("Dither").Offset(2)),
+	}
+}
+
+// bits returns the random bits of one part of the current chunk, just below the guard bits.
+func (d *dither) bits(offset int) vector {
+	bits := d.do(d.VPADDW, d.do(d.VPMULLW, at(d.lanes).Offset(offset), d.stride), d.start)
+	return d.do(d.VPSRLW, d.job("GuardShift"), bits)
+}

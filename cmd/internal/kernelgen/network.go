@@ -1,0 +1,132 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// numbers mirrors kernel.Numbers.
+type numbers string
+
+const (
+	ideal numbers = "Ideal"
+	noisy numbers = "Noisy"
+	short numbers = "Short"
+	long  numbers = "Long"
+)
+
+func (n numbers) isFloat() bool { return n == ideal || n == noisy }
+
+// word names the kernels that only depend on the type of a lane.
+func (n numbers) word() string {
+	if n.isFloat() {
+		return "Float"
+	}
+	return "Int"
+}
+
+// gain names the kernel for equation 6, which noise does not touch.
+func (n numbers) gain() string {
+	if n.isFloat() {
+		return "gainFloat"
+	}
+	return "gain" + string(n)
+}
+
+const (
+	chunkBytes = 64
+	chunkShift = 6
+)
+
+// network emits the kernels of package arch/datapath/internal/kernel for one kind of numbers.
+type network struct {
+	*emitter
+	numbers
+	stagePointer, jobPointer scalar
+}
+
+func networkPackage() kernelPackage {
+	all := []numbers{ideal, noisy, short, long}
+	return kernelPackage{
+		dir: "arch/datapath/internal/kernel",
+		emit: func(e *emitter) {
+			for _, kind := range all {
+				n := &network{emitter: e, numbers: kind}
+				n.sample()
+				if kind != noisy {
+					n.gainLaw()
+				}
+				if kind == ideal || kind == short {
+					n.sense()
+					n.rescale()
+				}
+			}
+		},
+		tail: func(declarations string) string {
+			var cases strings.Builder
+			for _, set := range instructionSets() {
+				for _, kind := range all {
+					fmt.Fprintf(&cases, "case level == simd.%[1]s && numbers == %[2]s:\n"+
+						"return Set{sense%[3]s%[1]s, sample%[2]s%[1]s, %[4]s%[1]s, rescale%[3]s%[1]s}, true\n",
+						set.name, kind, kind.word(), kind.gain())
+				}
+			}
+			return "import \"github.com/olfsim/olfsim/fixedpoint/simd\"\n\n" +
+				"// For returns the kernels for a level, if it has any.\n" +
+				"func For(level simd.Level, numbers Numbers) (Set, bool) {\nswitch {\n" + cases.String() +
+				"}\nreturn Set{}, false\n}\n\n" + declarations
+		},
+	}
+}
+
+func (n *network) kernel(name, comment string, body func()) {
+	n.function(name, "Stage", comment, func(pointer scalar) {
+		n.stagePointer = pointer
+		body()
+	})
+}
+
+func (n *network) stage(field string) mem { return symbol("Stage_"+field, n.stagePointer) }
+func (n *network) job(field string) mem   { return symbol("Job_"+field, n.jobPointer) }
+
+// eachJob runs body with the job method on each job in turn.
+func (n *network) eachJob(body func()) {
+	const sliceLength = 8
+	n.jobPointer = n.load(n.stage("Jobs"))
+	n.repeat("job", n.stage("Jobs").Offset(sliceLength), func() {
+		body()
+		n.LEAQ(n.job("_size"), n.jobPointer)
+	})
+}
+
+// eachCue runs body for cues 0, step, 2·step and so on of the block.
+func (n *network) eachCue(step int, body func(cue scalar)) {
+	cue := n.zeroScalar()
+	n.loop("cue", n.JLT, func() {
+		body(cue)
+		n.ADDQ(imm8(step), cue)
+		n.CMPQ(cue, n.stage("Cues"))
+	})
+}
+
+// eachPart runs body for each register's worth of a chunk, given its offset.
+func (n *network) eachPart(body func(offset int)) {
+	for offset := 0; offset < chunkBytes; offset += n.bytes {
+		body(offset)
+	}
+}
+
+// row returns a pointer to the first chunk of a row of a kernel.Memory.
+func (n *network) row(memory mem, index scalar) scalar {
+	pointer := n.load(index)
+	n.SHLQ(imm8(chunkShift), pointer)
+	n.ADDQ(memory, pointer)
+	return pointer
+}
+
+func (n *network) nextBulbChunk(bulb scalar) {
+	n.LEAQ(symbol("const_BulbRows*const_ChunkBytes", bulb), bulb)
+}
+
+// group is how many sums fill a register as 64-bit lanes.
+func (n *network) group() int { return n.bytes / 8 }

@@ -1,0 +1,100 @@
+package main
+
+import "math"
+
+func (n *network) gainLaw() {
+	n.kernel(n.gain(), "for each job and cue: Gains[cue] = clamp(numerator / (‖bulb[cue]‖ + offset))", func() {
+		n.eachJob(func() {
+			n.eachCue(n.group(), func(cue scalar) {
+				bulb := n.row(n.job("Bulb"), cue)
+				energies := n.sumSquares(n.group(), func(offset int) func(int) vector {
+					return func(row int) vector { return n.loadVector(at(bulb).Offset(row*chunkBytes + offset)) }
+				}, func() { n.nextBulbChunk(bulb) })
+				gains := n.rawGains
+				if n.isFloat() {
+					gains = n.floatGains
+				}
+				n.VMOVUPS(gains(energies), n.job("Gains").Idx(cue, 4))
+			})
+		})
+	})
+}
+
+// floatGains is arch.GainLaw.Gain.
+func (n *network) floatGains(energies vector) vector {
+	constant := func(field string) vector {
+		v := n.halfVector()
+		n.VBROADCASTSS(n.job(field), v)
+		return v
+	}
+	gains := n.lowHalves(energies)
+	n.VSQRTPS(gains, gains)
+	n.VADDPS(constant("Offset"), gains, gains)
+	n.VDIVPS(gains, constant("Numerator"), gains)
+	n.VMAXPS(constant("MinGain"), gains, gains)
+	n.VMINPS(constant("MaxGain"), gains, gains)
+	return gains
+}
+
+// rawGains is the gain unit of package datapath. Below 2⁵², the floor of a float64 root or
+// quotient of integers is the integer one.
+func (n *network) rawGains(energies vector) vector {
+	if n.numbers == short {
+		energies = n.do(n.VPSRLQ, imm8(32), n.do(n.VPSLLQ, imm8(32), energies))
+	}
+	twoTo52 := n.constant64(math.Float64bits(1 << 52)) // whose last place is 1
+	v := n.do(n.VSUBPD, twoTo52, n.or(twoTo52, energies))
+	v = n.floor64(n.do(n.VSQRTPD, n.do(n.VMULPD, n.broadcast64(n.job("RootScale")), v)))
+	v = n.do(n.VDIVPD, n.do(n.VADDPD, n.broadcast64(n.job("RawOffset")), v), n.broadcast64(n.job("RawNumerator")))
+	v = n.do(n.VMINPD, n.broadcast64(n.job("MaxRawGain")), n.do(n.VMAXPD, n.broadcast64(n.job("MinRawGain")), v))
+	gains := n.halfVector()
+	if n.avx512 {
+		n.VCVTTPD2DQ(v, gains)
+	} else {
+		n.VCVTTPD2DQY(v, gains)
+	}
+	return gains
+}
+
+func (n *network) rescale() {
+	comment := "for each job and cue: bulb[cue] *= Gains[cue]"
+	if !n.isFloat() {
+		comment += ", plus GainBias, shifted down by GainFrac and saturated"
+	}
+	n.kernel("rescale"+n.word(), comment, func() {
+		n.eachJob(func() {
+			multiply := func(x, gain vector) vector { return n.do(n.VMULPS, gain, x) }
+			var words *saturator
+			if !n.isFloat() {
+				words = n.newSaturator()
+				multiply = n.wordMultiplier(words)
+			}
+			bulb := n.load(n.job("Bulb"))
+			n.repeat("chunk", n.stage("Chunks"), func() {
+				row := n.load(bulb)
+				n.eachCue(1, func(cue scalar) {
+					gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
+					n.eachPart(func(offset int) {
+						n.VMOVUPS(multiply(n.loadVector(at(row).Offset(offset)), gain), at(row).Offset(offset))
+					})
+					n.ADDQ(imm8(chunkBytes), row)
+				})
+				n.nextBulbChunk(bulb)
+			})
+			words.report()
+		})
+	})
+}
+
+// wordMultiplier pairs each word with a zero, so that one instruction makes its 32-bit product.
+func (n *network) wordMultiplier(words *saturator) func(x, gain vector) vector {
+	zero, bias, frac := n.zeroVector(), n.broadcast32(n.job("GainBias")), n.broadcast32(n.job("GainFrac"))
+	return func(x, gain vector) vector {
+		product := func(unpack any) vector {
+			sum := n.do(n.VMOVAPS, bias)
+			n.addPairProducts(n.do(unpack, zero, x), gain, sum)
+			return n.do(n.VPSRAVD, frac, sum)
+		}
+		return words.clamp(n.do(n.VPACKSSDW, product(n.VPUNPCKHWD), product(n.VPUNPCKLWD)))
+	}
+}

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+)
+
+// This file hides what differs between the instruction sets.
+
+func (e *emitter) vector() vector {
+	if e.avx512 {
+		return e.ZMM()
+	}
+	return e.YMM()
+}
+
+// halfVector returns a register of half the width, as narrowing conversions fill.
+func (e *emitter) halfVector() vector {
+	if e.avx512 {
+		return e.YMM()
+	}
+	return e.XMM()
+}
+
+// do emits an instruction whose result goes to a new register, and returns that.
+func (e *emitter) do(instruction any, operands ...op) vector {
+	result := e.vector()
+	switch emit := instruction.(type) {
+	case func(...op):
+		emit(append(operands, result)...)
+	case func(op, op, op):
+		emit(operands[0], operands[1], result)
+	case func(op, op, op, op):
+		emit(operands[0], operands[1], operands[2], result)
+	default:
+		panic("unknown form of instruction")
+	}
+	return result
+}
+
+func (e *emitter) loadVector(from mem) vector { return e.do(e.VMOVUPS, from) }
+
+func (e *emitter) zeroVector() vector {
+	v := e.vector()
+	e.VXORPS(v, v, v)
+	return v
+}
+
+func (e *emitter) broadcast32(from mem) vector { return e.do(e.VPBROADCASTD, from) }
+func (e *emitter) broadcast64(from mem) vector { return e.do(e.VPBROADCASTQ, from) }
+
+// spread32 returns the low half of a general register in every lane.
+func (e *emitter) spread32(from scalar) vector {
+	if e.avx512 {
+		return e.do(e.VPBROADCASTD, from.As32())
+	}
+	x := e.XMM()
+	e.VMOVD(from.As32(), x)
+	return e.do(e.VPBROADCASTD, x)
+}
+
+func (e *emitter) constant32(value uint32) vector { return e.spread32(e.load32(imm32(value))) }
+
+func (e *emitter) constantFloat(value float32) vector { return e.constant32(math.Float32bits(value)) }
+
+func (e *emitter) constant64(value uint64) vector {
+	x := e.XMM()
+	e.VMOVQ(e.load(operand.U64(value)), x)
+	return e.do(e.VPBROADCASTQ, x)
+}
+
+func (e *emitter) and(a, b op) vector { return e.do(e.VANDPS, a, b) }
+func (e *emitter) or(a, b op) vector  { return e.do(e.VORPS, a, b) }
+func (e *emitter) xor(a, b op) vector { return e.do(e.VXORPS, a, b) }
+
+// addPairProducts adds the products of int16 lanes, two to each 32-bit lane of sum.
+func (e *emitter) addPairProducts(a, b op, sum vector) {
+	if e.avx512 {
+		e.VPDPWSSD(a, b, sum)
+		return
+	}
+	e.VPADDD(e.do(e.VPMADDWD, a, b), sum, sum)
+}
+
+// maskedLoader returns a function that loads the 32-bit lanes whose masks are set, and zeros
+// for the rest. It never touches the memory behind those.
+func (e *emitter) maskedLoader(masks mem) func(mem) vector {
+	lanes := e.loadVector(masks)
+	if !e.avx512 {
+		return func(from mem) vector { return e.do(e.VMASKMOVPS, from, lanes) }
+	}
+	k := e.K()
+	e.VPMOVD2M(lanes, k)
+	return func(from mem) vector { return e.do(e.VMOVUPS_Z, from, k) }
+}
+
+// packInOrder narrows two registers of int32 to one of int16, with saturation.
+func (e *emitter) packInOrder() func(low, high vector) vector {
+	if !e.avx512 {
+		return func(low, high vector) vector { return e.do(e.VPERMQ, imm8(0xd8), e.do(e.VPACKSSDW, high, low)) }
+	}
+	places := e.XMM()
+	e.VMOVQ(e.load(operand.U64(0x07_05_03_01_06_04_02_00)), places)
+	order := e.do(e.VPMOVZXBQ, places)
+	return func(low, high vector) vector { return e.do(e.VPERMQ, e.do(e.VPACKSSDW, high, low), order) }
+}
+
+// lowHalves returns the low 32 bits of each 64-bit lane.
+func (e *emitter) lowHalves(v vector) vector {
+	packed := e.halfVector()
+	if e.avx512 {
+		e.VPMOVQD(v, packed)
+	} else {
+		e.VMOVAPS(e.do(e.VPERMQ, imm8(0x08), e.do(e.VPSHUFD, imm8(0x08), v)).AsX(), packed)
+	}
+	return packed
+}
+
+// floor64 rounds float64 lanes down.
+func (e *emitter) floor64(v vector) vector {
+	const downQuietly = 9
+	if e.avx512 {
+		return e.do(e.VRNDSCALEPD, imm8(downQuietly), v)
+	}
+	return e.do(e.VROUNDPD, imm8(downQuietly), v)
+}
+
+// countNonzero16 adds the number of int16 lanes of v that are not zero to total.
+func (e *emitter) countNonzero16(v vector, total op) {
+	count := e.GP64()
+	if e.avx512 {
+		k := e.K()
+		e.VPTESTMW(v, v, k)
+		e.KMOVD(k, count.As32())
+	} else {
+		e.VPMOVMSKB(e.do(e.VPCMPEQW, e.zeroVector(), v), count.As32())
+		e.NOTL(count.As32())
+		e.ANDL(imm32(0x55555555), count.As32())
+	}
+	e.POPCNTL(count.As32(), count.As32())
+	e.ADDQ(count, total)
+}
+
+// addCarry16 adds 1 to the int16 lanes of to in which sum, made by adding addend, wrapped round.
+func (e *emitter) addCarry16(sum, addend, minusOne, to vector) {
+	if e.avx512 {
+		const less = 1
+		k := e.K()
+		e.VPCMPUW(imm8(less), addend, sum, k)
+		e.VPSUBW(minusOne, to, k, to)
+		return
+	}
+	noCarry := e.do(e.VPCMPEQW, e.do(e.VPMAXUW, addend, sum), sum)
+	e.VPADDW(e.do(e.VPSUBW, minusOne, noCarry), to, to)
+}
+
+// minKey keeps the lesser of 64-bit lanes, which must also be positive float64 numbers.
+func (e *emitter) minKey(a, into vector) {
+	if e.avx512 {
+		e.VPMINUQ(a, into, into)
+	} else {
+		e.VMINPD(a, into, into)
+	}
+}
+
+// leastKey returns the low 32 bits of the least lane, as minKey orders them.
+func (e *emitter) leastKey(keys vector) scalar {
+	const swapHalves = 0x4e
+	if e.avx512 {
+		e.minKey(e.do(e.VSHUFI64X2, imm8(swapHalves), keys, keys), keys)
+	}
+	e.minKey(e.do(e.VPERMQ, imm8(swapHalves), keys), keys)
+	e.minKey(e.do(e.VPSHUFD, imm8(swapHalves), keys), keys)
+	least := e.GP64()
+	e.VMOVD(keys.AsX(), least.As32())
+	return least
+}
+
+// foldPairs adds the two halves of each 128 bits, for up to eight registers (four under AVX2),
+// after adding up each register's 128-bit parts. The 64-bit lane i of the result is from sums[i].
+func (e *emitter) foldPairs(add func(...op), sums []vector) vector {
+	var sides [2][]vector
+	for i, sum := range sums {
+		sides[i%2] = append(sides[i%2], sum)
+	}
+	even := e.fold128(add, sides[0])
+	odd := even
+	if len(sides[1]) > 0 {
+		odd = e.fold128(add, sides[1])
+	}
+	return e.do(add, e.do(e.VPUNPCKLQDQ, odd, even), e.do(e.VPUNPCKHQDQ, odd, even))
+}
+
+// fold128 returns a register whose 128-bit part i is the sum of the parts of sums[i].
+func (e *emitter) fold128(add func(...op), sums []vector) vector {
+	merge := func(shuffle any, low, high imm8, pair []vector) vector {
+		a, b := pair[0], pair[len(pair)-1]
+		return e.do(add, e.do(shuffle, low, b, a), e.do(shuffle, high, b, a))
+	}
+	if !e.avx512 {
+		return merge(e.VPERM2I128, 0x20, 0x31, sums)
+	}
+	var halved []vector
+	for ; len(sums) > 1; sums = sums[2:] {
+		halved = append(halved, merge(e.VSHUFI64X2, 0x44, 0xee, sums[:2]))
+	}
+	for _, lone := range sums {
+		halved = append(halved, e.do(add, e.do(e.VSHUFI64X2, imm8(0x4e), lone, lone), lone))
+	}
+	return merge(e.VSHUFI64X2, 0x88, 0xdd, halved)
+}
