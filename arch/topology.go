@@ -92,6 +92,11 @@ func (t Topology) Validate() error {
 	return nil
 }
 
+// Equal reports whether two topologies are the same.
+func (t Topology) Equal(other Topology) bool {
+	return t.Kind == other.Kind && slices.Equal(t.Subnets, other.Subnets)
+}
+
 // Stages returns the number of stages, the root included.
 func (t Topology) Stages() int { return len(t.Subnets) + 1 }
 

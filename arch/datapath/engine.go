@@ -27,7 +27,7 @@ func Engine(level simd.Level) arch.Engine {
 			var together []arch.Pass
 			waiting = slices.DeleteFunc(waiting, func(p arch.Pass) bool {
 				other, covered := shapeOf(p)
-				joins := covered && other == shape && sameTopology(p, leader)
+				joins := covered && other == shape && p.Net.Spec.Topology.Equal(leader.Net.Spec.Topology)
 				if joins {
 					together = append(together, p)
 				}
@@ -64,11 +64,6 @@ func shapeOf(p arch.Pass) (s shape, covered bool) {
 	}
 	path, covered := p.Net.Path.(packer)
 	return s, covered && path.refine(&s, p.Mode)
-}
-
-func sameTopology(a, b arch.Pass) bool {
-	s, t := a.Net.Spec.Topology, b.Net.Spec.Topology
-	return s.Kind == t.Kind && slices.Equal(s.Subnets, t.Subnets)
 }
 
 // packer is a datapath whose state can move into the kernels' memory and back.

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// Flags are all text, read here, since the library's own types take 010 for 8 and accept NaN.
+func textFlag(category, name, usage, defaultText string) cli.Flag {
+	return &cli.StringFlag{Category: category, Name: name, Usage: usage, DefaultText: defaultText}
+}
+
+// flagReader reads flags, and keeps the first fault.
+type flagReader struct {
+	*cli.Context
+	err error
+}
+
+// read stores a flag's value, if it was given.
+func read[T any](r *flagReader, name string, into *T, parse func(string) (T, error)) {
+	if !r.IsSet(name) || r.err != nil {
+		return
+	}
+	value, err := parse(r.String(name))
+	if err != nil {
+		r.err = usagef("--%s: %w", name, err)
+	}
+	*into = value
+}
+
+// require notes a fault unless the condition holds.
+func (r *flagReader) require(condition bool, fault string) {
+	if !condition && r.err == nil {
+		r.err = usagef("%s", fault)
+	}
+}
+
+// check notes a fault that a library found in the flags' values.
+func (r *flagReader) check(err error) {
+	if err != nil && r.err == nil {
+		r.err = usageError{err}
+	}
+}
+
+func parseText(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("the value is empty")
+	}
+	return text, nil
+}
+
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a whole number from 0 up", text)
+	}
+	return seed, nil
+}
+
+func parseCount(text string) (int, error) {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 {
+		return 0, fmt.Errorf("%q is not a whole number from 1 up", text)
+	}
+	return count, nil
+}
+
+func parsePercent(text string) (float64, error) {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || !(percent >= 0) || math.IsInf(percent, 0) {
+		return 0, fmt.Errorf("%q is not a number from 0 up", text)
+	}
+	return percent, nil
+}

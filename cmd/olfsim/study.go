@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/experiments"
+	"github.com/olfsim/olfsim/experiments/report"
+)
+
+// studyCommand runs a grid of designs over seeds, and reports on it.
+type studyCommand struct {
+	grid   experiments.Grid // what it runs where no flag says otherwise
+	seeds  int
+	report func(*experiments.Task, []experiments.Result, report.View) report.Report
+}
+
+func (s studyCommand) flags(more ...cli.Flag) []cli.Flag {
+	shown := experiments.Grid{"rescale": "norm,shift", "eps": experiments.DefaultEps}
+	maps.Copy(shown, s.grid)
+	var design []cli.Flag
+	for _, setting := range arch.Settings() {
+		design = append(design, &cli.StringSliceFlag{
+			Category: "Design (each takes a list such as 0,1,inf, and whole numbers a range such as 4..12)",
+			Name:     setting.Name, Usage: setting.Usage, DefaultText: cmp.Or(shown[setting.Name], setting.Get(arch.DefaultDesign())),
+		})
+	}
+	return slices.Concat(dataFlags(), design, more, []cli.Flag{
+		textFlag("Runs", "seed", "first seed, `S`", "1"),
+		textFlag("Runs", "seeds", "run each design with `N` seeds, from S on", strconv.Itoa(s.seeds)),
+		textFlag("Runs", "jobs", "use `N` cores; results do not depend on it", "all"),
+		textFlag("Output", "format", "`FORMAT`: table, csv, json or md", "table"),
+		textFlag("Output", "metric", "`FIGURE` to show: mse, or with labels error (percent wrongly classified)", "mse"),
+		&cli.BoolFlag{Category: "Output", Name: "per-seed", Usage: "in csv and json, give a row for each run", DisableDefaultText: true},
+	})
+}
+
+func (s studyCommand) action(c *cli.Context) error {
+	r := &flagReader{Context: c}
+	source, study := readSource(r), s.readStudy(r)
+	view, format := readView(r)
+	if r.err != nil {
+		return r.err
+	}
+	task, err := source.Load(c.Context)
+	if err != nil {
+		return err
+	}
+	bar := newProgress(c.App.ErrWriter)
+	study.Progress = bar.update
+	results, err := study.Run(c.Context, task)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	return show(c, s.report(task, results, view), format)
+}
+
+func (s studyCommand) readStudy(r *flagReader) experiments.Study {
+	grid := maps.Clone(s.grid)
+	for _, setting := range arch.Settings() {
+		if r.IsSet(setting.Name) {
+			grid[setting.Name] = strings.Join(r.StringSlice(setting.Name), ",")
+		}
+	}
+	points, err := grid.Points()
+	r.check(err)
+	study := experiments.Study{Points: points, FirstSeed: 1, Seeds: s.seeds}
+	read(r, "seed", &study.FirstSeed, parseSeed)
+	read(r, "seeds", &study.Seeds, parseCount)
+	read(r, "jobs", &study.Jobs, parseCount)
+	r.check(study.Validate())
+	return study
+}
+
+func readView(r *flagReader) (report.View, report.Format) {
+	view, format := report.DefaultView(), report.Table
+	view.PerSeed = r.Bool("per-seed")
+	read(r, "format", &format, report.ParseFormat)
+	read(r, "metric", &view.Metric, experiments.ParseMetric)
+	read(r, "max-loss", &view.MaxLoss, parsePercent)
+	read(r, "max-class-loss", &view.MaxClassLoss, parsePercent)
+	r.require(!view.PerSeed || format == report.CSV || format == report.JSON, "--per-seed needs --format csv or --format json")
+	r.require(view.Metric != experiments.ClassError || r.IsSet("label") || !r.IsSet("data"), "--metric error needs labels; name their column with --label")
+	return view, format
+}
+
+func show(c *cli.Context, r report.Report, format report.Format) error {
+	if err := r.Write(c.App.Writer, format); err != nil {
+		return err
+	}
+	for _, note := range r.Notes {
+		say(c.App.ErrWriter, "note: ", note)
+	}
+	return nil
+}

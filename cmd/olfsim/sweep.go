@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/olfsim/olfsim/experiments"
+	"github.com/olfsim/olfsim/experiments/report"
+)
+
+func sweepCommand() *cli.Command {
+	s := studyCommand{grid: experiments.Grid{"hw": "fixed,noise", "bits": "2..12"}, seeds: 8, report: report.Sweep}
+	view := report.DefaultView()
+	return &cli.Command{
+		Name:  "sweep",
+		Usage: "show error against word length and rescaling, and say how few bits will do",
+		Description: "Trains every design of a grid with several seeds, beside floating point. For example:\n\n" +
+			"  olfsim sweep --hw fixed --bits 4..10 --rescale none,shift",
+		Flags: s.flags(
+			textFlag("Output", "max-loss", "`PERCENT` of extra error that still counts as close to floating point", fmt.Sprint(view.MaxLoss)),
+			textFlag("Output", "max-class-loss", "the same for classification, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
+		),
+		Action: s.action,
+	}
+}

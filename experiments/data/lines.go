@@ -1,0 +1,87 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// MaxLineBytes is the longest line of text that can be read.
+const MaxLineBytes = 1 << 20
+
+// The first lines of a file decide how it is read.
+const (
+	headLines = 200
+	headBytes = 4 * MaxLineBytes
+)
+
+// lineFeeds gives text in which every line ends in a line feed, whether it came with CR, LF or both.
+type lineFeeds struct {
+	lines   *bufio.Scanner
+	pending []byte
+	buffer  []byte
+}
+
+func newLineFeeds(r io.Reader) *lineFeeds {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(make([]byte, 1<<16), MaxLineBytes)
+	lines.Split(func(text []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(text, atEOF)
+		searched := line
+		if line == nil && len(text) > 0 {
+			searched = text[:len(text)-1] // a line feed may yet follow a last CR
+		}
+		if at := bytes.IndexByte(searched, '\r'); at >= 0 {
+			return at + 1, text[:at], nil
+		}
+		return advance, line, err
+	})
+	return &lineFeeds{lines: lines}
+}
+
+// line returns the next line with its line feed, valid until the next call.
+func (l *lineFeeds) line() ([]byte, error) {
+	if l.lines.Scan() {
+		l.buffer = append(append(l.buffer[:0], l.lines.Bytes()...), '\n')
+		return l.buffer, nil
+	}
+	switch err := l.lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("a line is longer than the limit of %d bytes; give one row a line", MaxLineBytes)
+	case err != nil:
+		return nil, err
+	}
+	return nil, io.EOF
+}
+
+func (l *lineFeeds) Read(p []byte) (n int, err error) {
+	if len(l.pending) == 0 {
+		if l.pending, err = l.line(); err != nil {
+			return 0, err
+		}
+	}
+	n = copy(p, l.pending)
+	l.pending = l.pending[n:]
+	return n, nil
+}
+
+func readHead(text *lineFeeds) ([]byte, error) {
+	var head []byte
+	for lines := 0; lines < headLines && len(head) < headBytes; {
+		line, err := text.line()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if head = append(head, line...); len(line) > 1 {
+			lines++
+		}
+	}
+	if bytes.IndexByte(head, 0) >= 0 {
+		return nil, errors.New("it is not text; save it as CSV in UTF-8, or give a binary file its usual extension")
+	}
+	return head, nil
+}

@@ -1,0 +1,104 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/olfsim/olfsim/arch"
+)
+
+// Set is rows of readings, with what is known about each.
+type Set struct {
+	arch.Vectors
+	Name string // what to call it in output
+	Schema
+	Labels Categories
+	Groups Categories
+	Notes  []string // what the reader left out or assumed
+
+	origins []origin // of each row; nil if it came from no file
+	files   []file
+}
+
+// Schema says which columns of a file became the components.
+type Schema struct {
+	Columns []Column
+	Width   int // all the file's columns, used or not
+}
+
+// Column is a column of a file.
+type Column struct {
+	Name   string // "" if the file has no header
+	Number int    // from 1
+}
+
+// String returns the column's name in quotes, or else its number.
+func (c Column) String() string {
+	if c.Name == "" {
+		return fmt.Sprint(c.Number)
+	}
+	return fmt.Sprintf("%q", c.Name)
+}
+
+type file struct {
+	path string
+	unit string // what its places are called: line or vector
+}
+
+func (f file) place(number int) string { return fmt.Sprintf("%s %s %d", f.path, f.unit, number) }
+
+type origin struct{ file, number int32 }
+
+// Place says where a row came from, such as "log.csv line 17".
+func (s *Set) Place(row int) string {
+	if s.origins == nil {
+		return fmt.Sprintf("%s row %d", s.Name, row+1)
+	}
+	return s.files[s.origins[row].file].place(int(s.origins[row].number))
+}
+
+// Categories gives each row one of a list of names. Both slices are nil if there are none.
+type Categories struct {
+	Names []string // in order
+	Of    []int32  // for each row, an index into Names
+}
+
+// In returns each row's index in another ordered list of names, or −1 where that lacks it.
+func (c Categories) In(names []string) []int32 {
+	moved := make([]int32, len(c.Names))
+	for i, name := range c.Names {
+		at, found := slices.BinarySearch(names, name)
+		if moved[i] = int32(at); !found {
+			moved[i] = -1
+		}
+	}
+	indices := slices.Clone(c.Of)
+	for row, index := range indices {
+		indices[row] = moved[index]
+	}
+	return indices
+}
+
+// categoryBuilder numbers names as they come, and puts them in order at the end.
+type categoryBuilder struct {
+	Categories
+	index map[string]int32
+}
+
+func (b *categoryBuilder) add(name string) {
+	index, seen := b.index[name]
+	if !seen {
+		if b.index == nil {
+			b.index = map[string]int32{}
+		}
+		name, index = strings.Clone(name), int32(len(b.Names))
+		b.index[name], b.Names = index, append(b.Names, name)
+	}
+	b.Of = append(b.Of, index)
+}
+
+func (b *categoryBuilder) finish() Categories {
+	sorted := slices.Sorted(slices.Values(b.Names))
+	return Categories{Names: sorted, Of: b.In(sorted)}
+}

@@ -1,0 +1,173 @@
+package experiments
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/olfsim/olfsim/arch"
+)
+
+// MaxDesigns is the size of the largest [Grid].
+const MaxDesigns = 100_000
+
+// DefaultEps is what a [Grid] tries under norm rescaling, unless it is told.
+const DefaultEps = "inf,10,1,0.1,0"
+
+// Grid gives, for some of the [arch.Settings], a list of values as a user types it: "0,0.1,inf",
+// or for whole numbers also "2..16". The other settings keep their defaults.
+type Grid map[string]string
+
+// Point is one design of a grid.
+type Point struct {
+	arch.Design
+	Arch string // the topology as it was typed
+}
+
+// Points returns the product of the lists, less the axes that do not apply to a design.
+//
+// With no "rescale", "eps" alone means norm and "gains" alone shift; with neither, the grid has
+// both. Norm with no "eps" tries several. The rescaling "none" is norm with an infinite ε.
+func (g Grid) Points() ([]Point, error) {
+	lists, err := g.lists()
+	if err != nil {
+		return nil, err
+	}
+	points := []Point{{Design: arch.DefaultDesign()}}
+	for _, setting := range arch.Settings() {
+		if values, given := lists[setting.Name]; given {
+			if points, err = expand(points, setting, values); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if _, chosen := g["eps"]; !chosen {
+		points = slices.DeleteFunc(points, func(p Point) bool { return p.Normalizes() && p.Eps == 0 && p.Decoder == arch.Inverse })
+	}
+	seen := map[string]bool{}
+	var distinct []Point
+	for _, p := range points {
+		if p.Rescale == noRescale {
+			p.Rescale, p.Eps = arch.Norm, math.Inf(1)
+		}
+		if err := p.Validate(); err != nil {
+			return nil, err
+		}
+		if key := p.String(); !seen[key] {
+			seen[key], distinct = true, append(distinct, p)
+		}
+	}
+	return distinct, nil
+}
+
+const noRescale arch.Rescale = "none"
+
+func (g Grid) lists() (map[string][]string, error) {
+	g, lists := g.completed(), map[string][]string{}
+	for _, setting := range arch.Settings() {
+		if text, given := g[setting.Name]; given {
+			values, err := splitList(text, setting.Whole)
+			if err != nil {
+				return nil, fmt.Errorf("--%s: %w", setting.Name, err)
+			}
+			lists[setting.Name] = values
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(g)) {
+		if lists[name] == nil {
+			return nil, fmt.Errorf("a design has no setting %q", name)
+		}
+	}
+	return lists, g.checkRescaling()
+}
+
+func (g Grid) completed() Grid {
+	_, hasEps := g["eps"]
+	_, hasGains := g["gains"]
+	full := Grid{"arch": arch.DefaultDesign().Topology.String(), "rescale": "norm,shift"}
+	switch {
+	case hasEps && !hasGains:
+		full["rescale"] = "norm"
+	case hasGains && !hasEps:
+		full["rescale"] = "shift"
+	}
+	maps.Copy(full, g)
+	if !hasEps && full.rescales(arch.Norm) {
+		full["eps"] = DefaultEps
+	}
+	return full
+}
+
+func (g Grid) rescales(way arch.Rescale) bool {
+	return strings.Contains(strings.ToLower(g["rescale"]), string(way))
+}
+
+func (g Grid) checkRescaling() error {
+	if _, given := g["eps"]; given && !g.rescales(arch.Norm) {
+		return errors.New("--eps belongs to norm rescaling; add norm to --rescale, or leave --eps out")
+	}
+	if _, given := g["gains"]; given && !g.rescales(arch.Shift) {
+		return errors.New("--gains belongs to shift rescaling; add shift to --rescale, or leave --gains out")
+	}
+	return nil
+}
+
+func splitList(text string, ranges bool) ([]string, error) {
+	var values []string
+	for item := range strings.SplitSeq(text, ",") {
+		item = strings.TrimSpace(item)
+		from, to, isRange := strings.Cut(item, "..")
+		switch {
+		case item == "":
+			return nil, fmt.Errorf("%q lacks a value; separate values with single commas", text)
+		case !isRange || !ranges:
+			values = append(values, item)
+			continue
+		}
+		first, firstErr := strconv.ParseUint(from, 10, 31)
+		last, lastErr := strconv.ParseUint(to, 10, 31)
+		if firstErr != nil || lastErr != nil || last < first {
+			return nil, fmt.Errorf("%q is not a range; write it from low to high, like 4..12", item)
+		}
+		if len(values)+int(last-first) >= MaxDesigns {
+			return nil, errGridTooLarge
+		}
+		for value := first; value <= last; value++ {
+			values = append(values, strconv.FormatUint(value, 10))
+		}
+	}
+	return values, nil
+}
+
+var errGridTooLarge = fmt.Errorf("the grid passes the limit of %d designs; shorten a list", MaxDesigns)
+
+// expand crosses points with one setting. Every value is read, even where it has no effect.
+func expand(points []Point, setting arch.Setting, values []string) ([]Point, error) {
+	for _, value := range values {
+		if err := setting.Set(new(arch.Design), value); err != nil {
+			return nil, fmt.Errorf("--%s: %w", setting.Name, err)
+		}
+	}
+	var crossed []Point
+	for _, p := range points {
+		if setting.Get(p.Design) == "" {
+			crossed = append(crossed, p)
+			continue
+		}
+		if len(crossed)+len(values) > MaxDesigns {
+			return nil, errGridTooLarge
+		}
+		for _, value := range values {
+			_ = setting.Set(&p.Design, value) // read without fault above
+			if setting.Name == "arch" {
+				p.Arch = value
+			}
+			crossed = append(crossed, p)
+		}
+	}
+	return crossed, nil
+}

@@ -1,0 +1,115 @@
+package experiments
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/olfsim/olfsim/arch/model"
+	"github.com/olfsim/olfsim/experiments/data"
+)
+
+// This file looks for data that would give a table of nonsense.
+
+const (
+	// A reading this many times further out than its column's usual range is worth a note, or a stop.
+	strayFactor, wildFactor = 16, 1000
+	// A column whose spread is under this share of the widest hardly counts.
+	faintShare = 0.01
+	// Squares of cues within this factor of 1 fit a float32, with room to sum them.
+	cueRange = 1e15
+)
+
+func (t *Task) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
+
+func checkLabels(s *data.Set) error {
+	const enoughRows = 20
+	if classes := len(s.Labels.Names); s.Len() >= enoughRows && 2*classes > s.Len() {
+		return fmt.Errorf("%s: the label column has %d different values in %d rows, so it holds no classes; choose another, or leave --label out",
+			s.Name, classes, s.Len())
+	}
+	return nil
+}
+
+// inspectReadings looks at the training set before it is scaled.
+func (t *Task) inspectReadings() error {
+	if t.Scaling.Scale != model.Peak && t.Scaling.Scale != model.ZScore {
+		return nil
+	}
+	if row, column, factor := farthestReading(t.Train, t.Scaling.Scale == model.ZScore); factor > strayFactor {
+		where := fmt.Sprintf("%s, column %v: %g lies %.3g times further out than the usual range of the readings",
+			t.Train.Place(row), t.Train.Columns[column], t.Train.Row(row)[column], factor)
+		if factor > wildFactor {
+			return fmt.Errorf("%s, which would leave the others no resolution; correct it or remove the row", where)
+		}
+		t.note("%s, which costs the others about %.0f bits", where, math.Log2(factor))
+	}
+	if t.Scaling.Scale == model.Peak {
+		_, spreads := model.Moments(t.Train.Vectors)
+		limit := faintShare * slices.Max(spreads)
+		if faint := slices.DeleteFunc(spreads, func(s float64) bool { return s == 0 || s >= limit }); len(faint) > 0 {
+			t.note("%d of %d columns hardly count, with under 1%% of the widest one's spread; --scale zscore weighs all alike", len(faint), t.Train.Dim)
+		}
+	}
+	return nil
+}
+
+// farthestReading finds the reading that lies furthest beyond the middle 98% of its column,
+// in units of that column's middle range or of the widest column's.
+func farthestReading(s *data.Set, ownRange bool) (row, column int, factor float64) {
+	const sampleRows, enoughRows = 512, 10
+	sample := s.Sample(sampleRows)
+	if sample.Len() < enoughRows {
+		return 0, 0, 0
+	}
+	lows, highs, ranges := make([]float64, s.Dim), make([]float64, s.Dim), make([]float64, s.Dim)
+	values, trim := make([]float32, sample.Len()), 1+sample.Len()/100
+	for i := range s.Dim {
+		for r := range values {
+			values[r] = sample.Row(r)[i]
+		}
+		slices.Sort(values)
+		lows[i], highs[i] = float64(values[trim]), float64(values[len(values)-1-trim])
+		ranges[i] = highs[i] - lows[i]
+	}
+	if !ownRange {
+		ranges = slices.Repeat([]float64{slices.Max(ranges)}, s.Dim)
+	}
+	for r := range s.Len() {
+		for i, value := range s.Row(r) {
+			reach := factor * ranges[i]
+			if v := float64(value); ranges[i] > 0 && (v > highs[i]+reach || v < lows[i]-reach) {
+				row, column, factor = r, i, max(v-highs[i], lows[i]-v)/ranges[i]
+			}
+		}
+	}
+	return row, column, factor
+}
+
+// inspectCues looks at both sets once they are scaled.
+func (t *Task) inspectCues() error {
+	if t.unit < 1/cueRange {
+		return fmt.Errorf("%s: the readings are all zero or too small to work with; check the file, or use --scale peak", t.Train.Name)
+	}
+	outside := 0
+	for _, set := range []*data.Set{t.Train, t.Test} {
+		for i, value := range set.Values {
+			if size := math.Abs(float64(value)); !(size <= cueRange) {
+				return fmt.Errorf("%s, column %v: the reading is too large to work with under --scale %s; correct it or remove the row",
+					set.Place(i/set.Dim), set.Columns[i%set.Dim], t.Scaling.Scale)
+			} else if size > 1 {
+				outside++
+			}
+		}
+	}
+	if share := 100 * float64(outside) / float64(len(t.Train.Values)+len(t.Test.Values)); outside > 0 && t.Scaling.Scale == model.None {
+		t.note("%.2g%% of the readings lie outside [-1, 1), where fixed point clips them; --scale peak brings them in", share)
+	}
+	if unseen := slices.Index(t.testLabels, -1); unseen >= 0 {
+		t.note("%s has the label %q, which no training row has; such rows count as errors",
+			t.Test.Place(unseen), t.Test.Labels.Names[t.Test.Labels.Of[unseen]])
+	}
+	return nil
+}

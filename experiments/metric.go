@@ -1,0 +1,61 @@
+package experiments
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/olfsim/olfsim/arch"
+)
+
+// Metric is the figure of the test set by which designs are judged.
+type Metric string
+
+// The metrics.
+const (
+	MSE        Metric = "mse"   // mean squared distance; differences are in percent
+	ClassError Metric = "error" // percent wrongly classified; differences are in percentage points
+)
+
+// ParseMetric reads a metric's name, in any letter case.
+func ParseMetric(name string) (Metric, error) {
+	if m := Metric(strings.ToLower(name)); m == MSE || m == ClassError {
+		return m, nil
+	}
+	return "", fmt.Errorf("unknown metric %q; use mse or error", name)
+}
+
+// Of returns the metric for each run.
+func (m Metric) Of(runs []Run) Sample {
+	if m == ClassError {
+		return Collect(runs, func(r Run) float64 { return r.TestError })
+	}
+	return Collect(runs, func(r Run) float64 { return r.TestMSE })
+}
+
+// Excess returns by how much runs are worse than others with the same seeds.
+func (m Metric) Excess(runs, others []Run) Interval {
+	excess := m.Of(runs).Minus(m.Of(others)).Interval()
+	if m == ClassError {
+		return excess
+	}
+	return excess.percentOf(m.Of(others).Mean())
+}
+
+// Loss returns by how much the design is worse than its floating-point reference.
+func (r Result) Loss(m Metric) Interval { return m.Excess(r.Runs, r.Ideal) }
+
+// Unsettled reports whether the training error was still falling at the end. Noisy runs wander
+// for ever, so only their reference can tell.
+func (r Result) Unsettled() bool {
+	const percent = 2
+	falling := func(runs []Run) Interval { return Collect(runs, func(r Run) float64 { return r.Falling }).Interval() }
+	return falling(r.Ideal).Mean > percent || r.Hardware != arch.Noise && falling(r.Runs).Low() > percent
+}
+
+// Dominated reports whether a few test rows hold most of the reference's error, and the worst of
+// them. They then hide what precision does to the rest.
+func (r Result) Dominated(testRows int) (worstRow int, share float64, dominated bool) {
+	const enoughRows = 10 * fewRows
+	share = Collect(r.Ideal, func(r Run) float64 { return r.WorstShare }).Mean()
+	return r.Ideal[0].WorstRow, share, share > 0.5 && testRows >= enoughRows
+}

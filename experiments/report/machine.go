@@ -1,0 +1,73 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// plain returns a cell as both CSV and JSON can hold it: an unknown figure is nil, and an
+// infinite one is text.
+func plain(cell any) any {
+	switch value, _ := cell.(float64); {
+	case math.IsNaN(value):
+		return nil
+	case math.IsInf(value, 1):
+		return "inf"
+	case math.IsInf(value, -1):
+		return "-inf"
+	}
+	return cell
+}
+
+func writeCSV(out *bytes.Buffer, r Report) error {
+	lines := [][]string{r.Records.Columns}
+	for _, row := range r.Records.Rows {
+		line := make([]string, len(row))
+		for i, cell := range row {
+			switch value := plain(cell).(type) {
+			case nil:
+			case float64:
+				line[i] = strconv.FormatFloat(value, 'g', -1, 64)
+			case string:
+				line[i] = defuse(value)
+			default:
+				line[i] = fmt.Sprint(value)
+			}
+		}
+		lines = append(lines, line)
+	}
+	return csv.NewWriter(out).WriteAll(lines)
+}
+
+// defuse keeps a spreadsheet from taking text for a formula.
+func defuse(text string) string {
+	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+		return "'" + text
+	}
+	return text
+}
+
+// writeJSON writes an array with one object a line, whose keys keep the columns' order.
+func writeJSON(out *bytes.Buffer, r Report) error {
+	objects := make([]string, len(r.Records.Rows))
+	for i, row := range r.Records.Rows {
+		members := make([]string, len(row))
+		for column, cell := range row {
+			name, nameErr := json.Marshal(r.Records.Columns[column])
+			value, valueErr := json.Marshal(plain(cell))
+			if err := cmp.Or(nameErr, valueErr); err != nil {
+				return err
+			}
+			members[column] = string(name) + ": " + string(value)
+		}
+		objects[i] = "\n  {" + strings.Join(members, ", ") + "}"
+	}
+	fmt.Fprintf(out, "[%s\n]\n", strings.Join(objects, ","))
+	return nil
+}

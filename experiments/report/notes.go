@@ -1,0 +1,54 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/experiments"
+)
+
+// notes warns of what the figures alone would hide.
+func notes(task *experiments.Task, results []experiments.Result) []string {
+	all := slices.Clone(task.Notes)
+	warn := func(applies func(experiments.Result) bool, format string) {
+		matching := slices.DeleteFunc(slices.Clone(results), func(r experiments.Result) bool { return !applies(r) })
+		if len(matching) == 0 {
+			return
+		}
+		which := heading(matching[len(matching)-1], aspects())
+		if len(matching) > 1 {
+			which = fmt.Sprintf("%d of %d designs, such as %s", len(matching), len(results), which)
+		}
+		all = append(all, fmt.Sprintf(format, which))
+	}
+	type run = experiments.Run
+	mean := func(runs []run, figure func(run) float64) float64 { return experiments.Collect(runs, figure).Mean() }
+
+	warn(experiments.Result.Unsettled, "the error was still falling when training ended in %s; raise --epochs or --alpha")
+	warn(func(r experiments.Result) bool {
+		return mean(r.Runs, func(r run) float64 { return r.Stalled }) > 10
+	}, "learning stalled in %s: over 10%% of the updates rounded to zero; raise --guard, or use --rounding stochastic")
+	warn(func(r experiments.Result) bool {
+		return r.Bits >= 6 && mean(r.Runs, func(r run) float64 { return r.Saturated }) > 5
+	}, "over 5%% of the values were out of range in %s; check --scale and --gains")
+	warn(func(r experiments.Result) bool {
+		return mean(r.Ideal, func(r run) float64 { return float64(r.DeadCells) }) > 0.1*float64(r.Topology.Weights())
+	}, "over 10%% of the cells never win, even in floating point, in %s; use fewer cells, or --conscience always")
+	warn(func(r experiments.Result) bool {
+		return r.Decoder == arch.Side && r.Normalizes()
+	}, "the side decoder is sent each cue's gains too, so codes are longer in %s; see code_bits in --format csv")
+
+	for _, r := range results {
+		if sentence, dominated := dominance(task, r); dominated {
+			return append(all, sentence)
+		}
+	}
+	return all
+}
+
+func dominance(task *experiments.Task, r experiments.Result) (sentence string, dominated bool) {
+	row, share, dominated := r.Dominated(task.Test.Len())
+	return fmt.Sprintf("a few test rows hold %.0f%% of the error, above all %s; they hide what happens to the rest, so check them",
+		100*share, task.Test.Place(row)), dominated
+}

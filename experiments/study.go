@@ -1,0 +1,196 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/datapath"
+	"github.com/olfsim/olfsim/fixedpoint/simd"
+)
+
+// MaxRuns is the most designs times seeds in a [Study].
+const MaxRuns = 2_000_000
+
+// gainSeed seeds the run that shift gains come from, so that they are the same in every study.
+const gainSeed = 0
+
+// Study is a set of designs to run, each with the same seeds.
+type Study struct {
+	Points    []Point
+	FirstSeed uint64
+	Seeds     int
+	Jobs      int                   // cores to use; 0 for all
+	Progress  func(done, total int) // told of finished runs, one call at a time; may be nil
+}
+
+// Result is what one design gave.
+type Result struct {
+	Point
+	Spec  arch.Spec // the design with its automatic settings worked out
+	Runs  []Run     // one a seed
+	Ideal []Run     // of the design's reference, with the same seeds
+}
+
+// Validate reports a study that cannot run on any data.
+func (s Study) Validate() error {
+	switch {
+	case s.Seeds < 1:
+		return fmt.Errorf("seeds must be at least 1, not %d", s.Seeds)
+	case s.Seeds > MaxRuns/max(len(s.Points), 1):
+		return fmt.Errorf("%d designs with %d seeds pass the limit of %d runs; use fewer of either", len(s.Points), s.Seeds, MaxRuns)
+	case s.FirstSeed > math.MaxUint64-uint64(s.Seeds-1):
+		return fmt.Errorf("the seeds from %d on pass 64 bits; start lower", s.FirstSeed)
+	case s.Jobs < 0:
+		return fmt.Errorf("jobs must be at least 1, or 0 for all cores, not %d", s.Jobs)
+	}
+	return nil
+}
+
+// Run returns a result for each point, in their order.
+func (s Study) Run(ctx context.Context, task *Task) ([]Result, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	s.Jobs = min(cmp.Or(s.Jobs, math.MaxInt), runtime.GOMAXPROCS(0))
+	s.report(0, 1)
+	engine := datapath.Engine(simd.Best())
+	designs, err := s.withGains(ctx, engine, task)
+	if err != nil {
+		return nil, err
+	}
+	p := plan{Study: s, task: task, runs: map[string][]Run{}}
+	results := make([]Result, len(designs))
+	for i, design := range designs {
+		results[i].Point = s.Points[i]
+		if results[i].Spec, results[i].Runs, err = p.add(design); err != nil {
+			return nil, err
+		}
+	}
+	for i, design := range designs {
+		if _, results[i].Ideal, err = p.add(design.Reference()); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.execute(ctx, engine); err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func (s Study) report(done, total int) {
+	if s.Progress != nil {
+		s.Progress(done, total)
+	}
+}
+
+func (t *Task) fit(d arch.Design) (arch.Spec, error) {
+	return d.Fit(t.Train.Len(), t.Train.Dim, t.unit)
+}
+
+// withGains returns the points' designs, with shift gains worked out where they are automatic.
+func (s Study) withGains(ctx context.Context, engine arch.Engine, task *Task) ([]arch.Design, error) {
+	designs := make([]arch.Design, len(s.Points))
+	waiting := map[string][]*arch.Design{} // by reference
+	for i, p := range s.Points {
+		if _, err := task.fit(p.Reference()); err != nil {
+			return nil, err
+		}
+		if designs[i] = p.Design; p.Rescale == arch.Shift && p.Gains == nil {
+			key := p.Reference().String()
+			waiting[key] = append(waiting[key], &designs[i])
+		}
+	}
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(s.Jobs)
+	for _, alike := range waiting {
+		workers.Go(func() error {
+			gains, err := task.shiftGains(ctx, engine, alike[0].Reference())
+			for _, design := range alike {
+				design.Gains = gains
+			}
+			return err
+		})
+	}
+	return designs, workers.Wait()
+}
+
+func (t *Task) shiftGains(ctx context.Context, engine arch.Engine, reference arch.Design) ([]int, error) {
+	spec, err := t.fit(reference)
+	if err != nil {
+		return nil, err
+	}
+	learnt, err := t.train(ctx, engine, []job{{spec: &spec, run: &Run{Seed: gainSeed}}})
+	if err != nil {
+		return nil, err
+	}
+	return arch.ShiftGains(arch.NewCodebook(learnt.nets[0], learnt.encodings[0]), t.Train.Vectors, learnt.encodings[0]), nil
+}
+
+// plan is the distinct runs of a study.
+type plan struct {
+	Study
+	task *Task
+	jobs []job
+	runs map[string][]Run // by design
+}
+
+// add plans a design's runs, unless it has them already, and returns where their results will be.
+func (p *plan) add(design arch.Design) (arch.Spec, []Run, error) {
+	spec, err := p.task.fit(design)
+	if err != nil {
+		return spec, nil, err
+	}
+	key := spec.String()
+	if p.runs[key] == nil {
+		p.runs[key] = make([]Run, p.Seeds)
+		for i := range p.runs[key] {
+			run := &p.runs[key][i]
+			run.Seed = p.FirstSeed + uint64(i)
+			p.jobs = append(p.jobs, job{spec: &spec, run: run})
+		}
+	}
+	return spec, p.runs[key], nil
+}
+
+func (p *plan) execute(ctx context.Context, engine arch.Engine) error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(p.Jobs)
+	var progress sync.Mutex
+	done := 0
+	for rest := p.jobs; len(rest) > 0 && ctx.Err() == nil; {
+		batch := p.nextBatch(rest)
+		rest = rest[len(batch):]
+		workers.Go(func() error {
+			if err := p.task.runAll(ctx, engine, batch); err != nil {
+				return err
+			}
+			progress.Lock()
+			defer progress.Unlock()
+			done += len(batch)
+			p.report(done, len(p.jobs))
+			return nil
+		})
+	}
+	interrupted := ctx.Err()
+	return cmp.Or(workers.Wait(), interrupted)
+}
+
+// nextBatch takes runs that can go side by side, but not so many as to leave a core idle.
+func (p *plan) nextBatch(jobs []job) []job {
+	first := jobs[0].spec
+	size := min(datapath.Abreast(*first), (len(p.jobs)+p.Jobs-1)/p.Jobs, len(jobs))
+	if unlike := slices.IndexFunc(jobs[:size], func(j job) bool {
+		return j.spec.Hardware != first.Hardware || !j.spec.Topology.Equal(first.Topology)
+	}); unlike > 0 {
+		size = unlike
+	}
+	return jobs[:size]
+}
