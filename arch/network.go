@@ -8,7 +8,7 @@ import (
 )
 
 // startSpread is the bound on a starting weight, over the RMS size of a cue's component.
-var StartSpread = 1.0 / 4
+const startSpread = 0.25
 
 // Network is one quantizer and what it has learnt. It is not safe for concurrent use.
 type Network struct {
@@ -22,7 +22,7 @@ type Network struct {
 // Designs with one seed start alike, which makes their comparison paired.
 func NewNetwork(spec Spec, seed uint64, path Datapath) *Network {
 	n := &Network{Spec: spec, Seed: seed, Path: path}
-	bound := StartSpread * spec.Unit / math.Sqrt(float64(spec.Dim))
+	bound := startSpread * spec.Unit / math.Sqrt(float64(spec.Dim))
 	for stage := range spec.Topology.Stages() {
 		cells := spec.Topology.Cells(stage)
 		stream := random.New(seed, random.Start).Sub(uint64(stage))

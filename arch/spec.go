@@ -17,7 +17,7 @@ const (
 
 // timeConstants is how long automatic training lasts. A cell closes all but 1/e of the way to its
 // place in 1/α updates; its neighbours and the stages before it move meanwhile, so it needs many.
-const timeConstants = 40
+const timeConstants = 60
 
 // Spec is a design fitted to its data, with nothing left to work out. Simulators and circuits
 // read every size and format from it.

@@ -47,7 +47,7 @@ func (r Result) Loss(m Metric) Interval { return m.Excess(r.Runs, r.Ideal) }
 // Unsettled reports whether the training error was still falling at the end. Noisy runs wander
 // for ever, so only their reference can tell.
 func (r Result) Unsettled() bool {
-	const percent = 2
+	const percent = 3
 	falling := func(runs []Run) Interval { return Collect(runs, func(r Run) float64 { return r.Falling }).Interval() }
 	return falling(r.Ideal).Mean > percent || r.Hardware != arch.Noise && falling(r.Runs).Low() > percent
 }

@@ -75,7 +75,7 @@ func answers(task *experiments.Task, group []experiments.Result, view View) []st
 	}
 	if task.HasLabels() {
 		ideal := experiments.ClassError.Of(group[0].Ideal).Mean()
-		sentences = append(sentences, fmt.Sprintf("Classification (%.1f%% wrong in floating point): %s", ideal, answer(group, experiments.ClassError, view)))
+		sentences = append(sentences, fmt.Sprintf("Classification (ideal %.1f%% wrong): %s", ideal, answer(group, experiments.ClassError, view)))
 	}
 	return strings.Split(strings.Join(sentences, "\n"), "\n")
 }
@@ -87,12 +87,12 @@ func answer(group []experiments.Result, m experiments.Metric, view View) string 
 	}
 	switch {
 	case a.Enough != nil && a.Perhaps != nil:
-		return fmt.Sprintf("%d bits stay within %s of floating point, %s.\n  As few as %d may, %s, but the seeds cannot tell; raise --seeds.",
-			a.Enough.Bits, view.bound(m), detail(a.Enough), a.Perhaps.Bits, detail(a.Perhaps))
+		return fmt.Sprintf("%d bits stay within %s of floating point, %s.\n  The seeds cannot tell whether as few as %d would; raise --seeds.",
+			a.Enough.Bits, view.bound(m), detail(a.Enough), a.Perhaps.Bits)
 	case a.Enough != nil:
 		return fmt.Sprintf("%d bits stay within %s of floating point, %s.", a.Enough.Bits, view.bound(m), detail(a.Enough))
 	case a.Perhaps != nil:
-		return fmt.Sprintf("%d bits may stay within %s of floating point, %s, but the seeds cannot tell; raise --seeds.",
+		return fmt.Sprintf("the seeds cannot tell whether %d bits stay within %s of floating point, %s; raise --seeds.",
 			a.Perhaps.Bits, view.bound(m), detail(a.Perhaps))
 	}
 	return fmt.Sprintf("no word length here stays within %s of floating point; the nearest is %d bits, %s.",
