@@ -14,13 +14,15 @@ import (
 
 // Limits of a [Design].
 const (
-	MinBits, MaxBits = 2, 24
-	MaxGuard         = 24
-	MinAlpha         = 1e-5
-	MinEps, MaxEps   = 1e-6, 1e6 // besides 0 and infinity
-	MaxEpochs        = 1_000_000
-	MaxShift         = 12 // places in one gain
-	maxTotalShift    = 24 // and in all
+	MinBits       = 2
+	MaxBits       = 24
+	MaxGuard      = 24
+	MinAlpha      = 1e-5
+	MinEps        = 1e-6 // besides 0
+	MaxEps        = 1e6  // besides infinity
+	MaxEpochs     = 1_000_000
+	MaxShift      = 12 // places in one gain
+	maxTotalShift = 24 // and in all
 )
 
 // Hardware names a datapath.

@@ -53,7 +53,7 @@ func Settings() []Setting {
 		number("eps", "epsilon of norm rescaling: 0 rescales fully, inf not at all",
 			func(d *Design) *float64 { return &d.Eps }).onlyIf(func(d Design) bool { return d.Rescale == Norm }),
 		field("gains", "gains of shift rescaling, one a stage, such as 4x2x1; or auto",
-			func(d *Design) *[]int { return &d.Gains }, parseGains, formatGains).onlyIf(func(d Design) bool { return d.Rescale == Shift }),
+			func(d *Design) *[]int { return &d.Gains }, parseGains, FormatGains).onlyIf(func(d Design) bool { return d.Rescale == Shift }),
 		word("decoder", "mean (from codes alone), inverse (needs eps above 0) or side (sends each cue's gains too)",
 			func(d *Design) *Decoder { return &d.Decoder }),
 		number("alpha", "learning rate",
@@ -71,6 +71,16 @@ func Settings() []Setting {
 		field("overflow", "sat, sat-sym, sat-zero or wrap",
 			func(d *Design) *fixedpoint.Overflow { return &d.Overflow }, fixedpoint.ParseOverflow, fixedpoint.Overflow.String).onlyIf(isFixed),
 	}
+}
+
+// SettingNamed returns one of the [Settings].
+func SettingNamed(name string) (Setting, error) {
+	for _, setting := range Settings() {
+		if setting.Name == name {
+			return setting, nil
+		}
+	}
+	return Setting{}, fmt.Errorf("a design has no setting %q", name)
 }
 
 // String lists the settings that apply. Designs with the same text behave alike.
@@ -142,7 +152,8 @@ func parseGains(text string) ([]int, error) {
 	return gains, nil
 }
 
-func formatGains(gains []int) string {
+// FormatGains returns shift gains as users write them.
+func FormatGains(gains []int) string {
 	if gains == nil {
 		return "auto"
 	}

@@ -68,18 +68,13 @@ const noRescale arch.Rescale = "none"
 
 func (g Grid) lists() (map[string][]string, error) {
 	g, lists := g.completed(), map[string][]string{}
-	for _, setting := range arch.Settings() {
-		if text, given := g[setting.Name]; given {
-			values, err := splitList(text, setting.Whole)
-			if err != nil {
-				return nil, fmt.Errorf("--%s: %w", setting.Name, err)
-			}
-			lists[setting.Name] = values
-		}
-	}
 	for _, name := range slices.Sorted(maps.Keys(g)) {
-		if lists[name] == nil {
-			return nil, fmt.Errorf("a design has no setting %q", name)
+		setting, err := arch.SettingNamed(name)
+		if err != nil {
+			return nil, err
+		}
+		if lists[name], err = splitList(g[name], setting.Whole); err != nil {
+			return nil, fmt.Errorf("--%s: %w", name, err)
 		}
 	}
 	return lists, g.checkRescaling()

@@ -79,7 +79,7 @@ func farthestReading(s *data.Set, ownRange bool) (row, column int, factor float6
 	}
 	for r := range s.Len() {
 		for i, value := range s.Row(r) {
-			reach := factor * ranges[i]
+			reach := float64(factor * ranges[i])
 			if v := float64(value); ranges[i] > 0 && (v > highs[i]+reach || v < lows[i]-reach) {
 				row, column, factor = r, i, max(v-highs[i], lows[i]-v)/ranges[i]
 			}
@@ -107,9 +107,21 @@ func (t *Task) inspectCues() error {
 	if share := 100 * float64(outside) / float64(len(t.Train.Values)+len(t.Test.Values)); outside > 0 && t.Scaling.Scale == model.None {
 		t.note("%.2g%% of the readings lie outside [-1, 1), where fixed point clips them; --scale peak brings them in", share)
 	}
+	return nil
+}
+
+// inspectLabels points out labels that may be slips of the pen.
+func (t *Task) inspectLabels() {
+	rows := make([]int, len(t.Train.Labels.Names))
+	for _, label := range t.Train.Labels.Of {
+		rows[label]++
+	}
+	if lone := slices.Index(rows, 1); lone >= 0 {
+		t.note("%s is the only training row with the label %q; check its spelling",
+			t.Train.Place(slices.Index(t.Train.Labels.Of, int32(lone))), t.Train.Labels.Names[lone])
+	}
 	if unseen := slices.Index(t.testLabels, -1); unseen >= 0 {
 		t.note("%s has the label %q, which no training row has; such rows count as errors",
 			t.Test.Place(unseen), t.Test.Labels.Names[t.Test.Labels.Of[unseen]])
 	}
-	return nil
 }

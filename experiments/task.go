@@ -81,6 +81,7 @@ func NewTask(train, test *data.Set, scale model.Scale) (*Task, error) {
 	t.unit = train.RMSNorm()
 	if t.HasLabels() {
 		t.testLabels = test.Labels.In(train.Labels.Names)
+		t.inspectLabels()
 	}
 	return t, t.inspectCues()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/fixedpoint"
 	"github.com/olfsim/olfsim/fixedpoint/simd"
+	"github.com/olfsim/olfsim/fixedpoint/testenv"
 )
 
 // lumpyCues returns rows around a few centres, some components beyond the word's range.
@@ -37,7 +38,10 @@ type outcome struct {
 	InUse    arch.Tally
 }
 
-type failer interface{ Fatal(...any) }
+type failer interface {
+	Fatal(...any)
+	Fatalf(string, ...any)
+}
 
 func outcomes(t failer, engine arch.Engine, designs []arch.Design, cues arch.Vectors) []outcome {
 	var nets []*arch.Network
@@ -77,7 +81,7 @@ func checkKernels(t failer, designs []arch.Design, cues arch.Vectors) {
 			for field := range reflect.TypeFor[outcome]().Fields() {
 				g, w := reflect.ValueOf(got).FieldByIndex(field.Index), reflect.ValueOf(want[i]).FieldByIndex(field.Index)
 				if !reflect.DeepEqual(g.Interface(), w.Interface()) {
-					t.Fatal(level, "differs from the plain loop in", field.Name, "for", designs[i], "at dimension", cues.Dim)
+					t.Fatalf("%v differs from the plain loop in %s for %v at dimension %d", level, field.Name, designs[i], cues.Dim)
 				}
 			}
 		}
@@ -112,26 +116,30 @@ func drawDesign(t *rapid.T, d arch.Design) arch.Design {
 func TestKernelsEqualThePlainLoop(t *testing.T) {
 	needKernels(t)
 	for _, hardware := range []arch.Hardware{arch.Fixed, arch.Noise, arch.Ideal} {
-		t.Run(string(hardware), rapid.MakeCheck(func(t *rapid.T) {
-			base := arch.DefaultDesign()
-			base.Hardware, base.Epochs = hardware, rapid.IntRange(1, 3).Draw(t, "epochs")
-			base.Schedule = pick(t, "schedule", arch.Constant, arch.Decay, arch.Paper)
-			base.Topology = arch.Topology{
-				Kind:    pick(t, "kind", arch.Multistage, arch.Tree),
-				Subnets: rapid.SliceOfN(rapid.IntRange(1, 19), 1, 3).Draw(t, "subnets"),
-			}
-			if base.Topology.Widest() > 150 {
-				base.Topology.Kind = arch.Multistage
-			}
-			designs := make([]arch.Design, rapid.IntRange(1, 5).Draw(t, "networks"))
-			for i := range designs {
-				designs[i] = drawDesign(t, base)
-			}
-			rows := base.Topology.Widest() + rapid.IntRange(0, 70).Draw(t, "rows")
-			dim := rapid.IntRange(1, 140).Draw(t, "dim")
-			checkKernels(t, designs, lumpyCues(rapid.Uint64().Draw(t, "data"), rows, dim, pick(t, "spread", 0, 0.05, 0.7, 1e9)))
-		}))
+		t.Run(string(hardware), func(t *testing.T) {
+			testenv.Check(t, func(t *rapid.T) { checkRandomBank(t, hardware) })
+		})
 	}
+}
+
+func checkRandomBank(t *rapid.T, hardware arch.Hardware) {
+	base := arch.DefaultDesign()
+	base.Hardware, base.Epochs = hardware, rapid.IntRange(1, 3).Draw(t, "epochs")
+	base.Schedule = pick(t, "schedule", arch.Constant, arch.Decay, arch.Paper)
+	base.Topology = arch.Topology{
+		Kind:    pick(t, "kind", arch.Multistage, arch.Tree),
+		Subnets: rapid.SliceOfN(rapid.IntRange(1, 19), 1, 3).Draw(t, "subnets"),
+	}
+	if base.Topology.Widest() > 150 {
+		base.Topology.Kind = arch.Multistage
+	}
+	designs := make([]arch.Design, rapid.IntRange(1, 9).Draw(t, "networks"))
+	for i := range designs {
+		designs[i] = drawDesign(t, base)
+	}
+	rows := base.Topology.Widest() + rapid.IntRange(0, 70).Draw(t, "rows")
+	dim := pick(t, "dim", 1, 7, 16, 17, 31, 32, 33, 50, 64, 65, 129)
+	checkKernels(t, designs, lumpyCues(rapid.Uint64().Draw(t, "data"), rows, dim, pick(t, "spread", 0.05, 0.7, 0, 1e9)))
 }
 
 func TestKernelsAtTheEdges(t *testing.T) {

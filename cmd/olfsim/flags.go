@@ -15,6 +15,16 @@ func textFlag(category, name, usage, defaultText string) cli.Flag {
 	return &cli.StringFlag{Category: category, Name: name, Usage: usage, DefaultText: defaultText}
 }
 
+// list is a flag whose values add up when it is repeated.
+type list []string
+
+func (l *list) Set(text string) error {
+	*l = append(*l, text)
+	return nil
+}
+
+func (l *list) String() string { return strings.Join(*l, ",") }
+
 // flagReader reads flags, and keeps the first fault.
 type flagReader struct {
 	*cli.Context

@@ -62,9 +62,8 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		UsageText: "olfsim COMMAND [flags]",
 		Commands:  []*cli.Command{sweepCommand(), compareCommand()},
 		Writer:    stdout, ErrWriter: stderr,
-		OnUsageError:              wrongFlag,
-		ExitErrHandler:            func(*cli.Context, error) {},
-		DisableSliceFlagSeparator: true,
+		OnUsageError:   wrongFlag,
+		ExitErrHandler: func(*cli.Context, error) {},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
 				return usagef("there is no command %q; see olfsim --help", c.Args().First())

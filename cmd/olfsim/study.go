@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -26,9 +25,10 @@ func (s studyCommand) flags(more ...cli.Flag) []cli.Flag {
 	maps.Copy(shown, s.grid)
 	var design []cli.Flag
 	for _, setting := range arch.Settings() {
-		design = append(design, &cli.StringSliceFlag{
-			Category: "Design (each takes a list such as 0,1,inf, and whole numbers a range such as 4..12)",
-			Name:     setting.Name, Usage: setting.Usage, DefaultText: cmp.Or(shown[setting.Name], setting.Get(arch.DefaultDesign())),
+		design = append(design, &cli.GenericFlag{
+			Category: "Design (each takes a list like 0,1,inf; whole numbers take ranges like 4..12)",
+			Name:     setting.Name, Usage: setting.Usage, Value: new(list),
+			DefaultText: cmp.Or(shown[setting.Name], setting.Get(arch.DefaultDesign())),
 		})
 	}
 	return slices.Concat(dataFlags(), design, more, []cli.Flag{
@@ -66,7 +66,7 @@ func (s studyCommand) readStudy(r *flagReader) experiments.Study {
 	grid := maps.Clone(s.grid)
 	for _, setting := range arch.Settings() {
 		if r.IsSet(setting.Name) {
-			grid[setting.Name] = strings.Join(r.StringSlice(setting.Name), ",")
+			grid[setting.Name] = r.String(setting.Name)
 		}
 	}
 	points, err := grid.Points()

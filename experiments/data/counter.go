@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	idName    = regexp.MustCompile(`(?i)^(.*[ _.-])?(id|timestamp)$|^(index|idx|unnamed: \d+)$`)
-	clockName = regexp.MustCompile(`(?i)^(t|n|no|ts|ms|date|time|timestamp|unixtime|datetime|epoch|millis|seconds|elapsed|uptime|ticks?|seq|row|sample|frame|count|counter)([^a-z].*)?$`)
+	idName    = regexp.MustCompile(`(?i)^(.*[ _.-])?(id|timestamp)$|^(index|idx|date|datetime|unnamed: \d+)$`)
+	clockName = regexp.MustCompile(`(?i)^(t|n|no|ts|ms|date|time|timestamp|unixtime|epoch|millis|seconds|elapsed|uptime|ticks?|seq|row|sample|frame|count|counter)([^a-z].*)?$`)
 )
 
 // isCounter reports a column that numbers or dates the rows. Left in, it would be the widest

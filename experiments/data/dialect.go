@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,7 +29,7 @@ type record struct {
 
 // sniff works out a dialect from the head of a file.
 func sniff(head []byte, options Options) (dialect, error) {
-	d, records, width := chooseSeparator(head)
+	d, records, width := chooseSeparator(head, options.Decimal)
 	if width == 0 {
 		return dialect{}, errors.New("there is no row of numbers in it; give one row a line, in plain numbers without units")
 	}
@@ -60,9 +59,12 @@ func sniff(head []byte, options Options) (dialect, error) {
 
 // chooseSeparator takes the separator that makes numbers of the most digits. It also returns the
 // rows that are not blank, and the usual number of cells in those with numbers.
-func chooseSeparator(head []byte) (d dialect, records []record, width int) {
-	most := 0
-	for _, separator := range ",;\t| " {
+func chooseSeparator(head []byte, decimal Decimal) (d dialect, records []record, width int) {
+	most, separators := 0, ",;\t| " // the first of equals wins
+	if decimal == Comma {
+		separators = ";,\t| "
+	}
+	for _, separator := range separators {
 		if separator != ',' && separator != ';' && !bytes.ContainsRune(head, separator) {
 			continue
 		}
@@ -136,100 +138,6 @@ func numericColumns(records []record, width int) []bool {
 
 func isMissing(cell string) bool {
 	return slices.Contains([]string{"", "na", "n/a", "#n/a", "null", "none", "-", "?"}, strings.ToLower(strings.TrimSpace(cell)))
-}
-
-// isData is generous, so that a flawed first row is reported and not skipped as a title.
-func isData(cells []string, numeric []bool) bool {
-	numbers, others := 0, 0
-	for i, cell := range cells[:min(len(cells), len(numeric))] {
-		switch {
-		case !numeric[i] || isMissing(cell):
-		case isNumber(cell):
-			numbers++
-		default:
-			others++
-		}
-	}
-	if len(trimBlanks(cells)) == len(trimBlanks(cells[:min(len(cells), len(numeric))])) && len(cells) >= len(numeric) {
-		return numbers > 0 && numbers >= others && !(numbers == 1 && others == 1 && len(numeric) > 2)
-	}
-	return numbers > 1 && others == 0
-}
-
-// isNumberedHeader reports a first row of numbers that names the columns: it holds the label's
-// name, or it counts 0, 1, 2 or 1, 2, 3 above rows of another sort.
-func isNumberedHeader(above []record, cells []string, below []record, numeric []bool, options Options) bool {
-	if len(cells) != len(numeric) {
-		return false
-	}
-	names := func(cell string) bool { return options.Label != "" && !isNumber(cell) && sameName(cell, options.Label) }
-	if slices.ContainsFunc(cells, names) {
-		return true
-	}
-	var counted []float64
-	unlike := false
-	for i, cell := range cells {
-		if value, ok := Point.parse(cell); ok {
-			counted = append(counted, value)
-			unlike = unlike || !numeric[i] || slices.ContainsFunc(below, func(r record) bool {
-				return i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") && !strings.ContainsAny(cell, ".,")
-			})
-		}
-	}
-	for i, value := range counted {
-		if value != counted[0]+float64(i) {
-			return false
-		}
-	}
-	return unlike && len(counted) >= 3 && (counted[0] == 0 || counted[0] == 1) && chooseHeader(above[max(len(above)-1, 0):], len(cells)) == nil
-}
-
-// chooseHeader takes, of the rows above the data, the first with the most distinct names.
-// Titles have few, and so has a row of units.
-func chooseHeader(above []record, width int) (header []string) {
-	most := 0
-	for _, r := range above {
-		cells := r.cells
-		if len(cells) == width+1 && cells[0] == "#" {
-			cells = cells[1:]
-		}
-		names := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(cells), isBlank))))
-		fits := len(trimBlanks(cells)) <= width && (len(cells) >= width || width > 2 && len(cells) == width-1)
-		if fits && len(names) > most {
-			most, header = len(names), cells
-		}
-	}
-	return header
-}
-
-// isSplitNumber reports rows that could as well be one number with a decimal comma.
-func isSplitNumber(body []record) bool {
-	return !slices.ContainsFunc(body, func(r record) bool {
-		_, ok := Comma.parse(strings.Join(r.cells, ","))
-		return !ok
-	})
-}
-
-// chooseDecimal goes by the first number that only one mark explains.
-func chooseDecimal(body []record, numeric []bool, given Decimal) (Decimal, error) {
-	var doubt error
-	for _, r := range body {
-		for i, cell := range r.cells[:min(len(r.cells), len(numeric))] {
-			if given != "" || !numeric[i] || !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			_, withPoint := Point.parse(cell)
-			switch _, withComma := Comma.parse(cell); {
-			case withPoint && !withComma:
-				return Point, nil
-			case withComma && !withPoint:
-				return Comma, nil
-			case withComma && strings.Contains(cell, ","):
-				doubt = cmp.Or(doubt, fmt.Errorf("line %d: the comma in %q could mark decimals or thousands; say which with --decimal comma or --decimal point", r.line, cell))
-			}
-		}
-	}
-	return given, doubt
 }
 
 func (d *dialect) describeColumns(body []record, numeric []bool) {

@@ -135,5 +135,8 @@ func (b *builder) finish() (*Set, error) {
 		return nil, fmt.Errorf("%s: there is no row of numbers in it", b.set.Name)
 	}
 	b.set.Labels, b.set.Groups = b.labels.finish(), b.groups.finish()
+	for _, pair := range b.labels.respelt {
+		b.set.Notes = append(b.set.Notes, fmt.Sprintf("%s: the labels %q and %q are taken as one", b.set.Name, pair[0], pair[1]))
+	}
 	return b.set, nil
 }

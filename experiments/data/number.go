@@ -1,9 +1,11 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,38 +31,37 @@ func ParseDecimal(name string) (Decimal, error) {
 	}
 }
 
-var (
-	groupedWithPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+(\.\d*)?$`)
-	groupedWithComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}]\d{3})+(,\d*)?$`)
+// What can stand between groups of thousands, under either mark, and under the comma.
+const (
+	spacers    = "'’ \u00a0\u202f"
+	groupMarks = "." + spacers
 )
 
-// parse reads a number. Thousands may be grouped only once the mark is known, since 1,234 is
+var (
+	groupedWithPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,` + spacers + `]\d{3})+(\.\d*)?$`)
+	groupedWithComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([` + groupMarks + `]\d{3})+(,\d*)?$`)
+)
+
+// parse reads a number. Commas group thousands only once the mark is known, since 1,234 is
 // otherwise ambiguous. It accepts NaN and infinities, for the caller to refuse by name.
 func (mark Decimal) parse(text string) (float64, bool) {
-	if mark != Comma {
-		if value, ok := parsePlain(text); ok {
-			return value, true
+	if mark == Comma {
+		if text = tidy(text); strings.ContainsAny(text, groupMarks) && groupedWithComma.MatchString(text) {
+			text = keep(text, ',')
 		}
+		value, ok := parsePlain(strings.Replace(text, ",", ".", 1))
+		return value, ok && !strings.Contains(text, ".")
 	}
-	text = strings.ReplaceAll(strings.TrimSpace(text), "−", "-")
-	switch {
-	case mark == Comma && !strings.Contains(text, "."):
-		if value, ok := parsePlain(strings.Replace(text, ",", ".", 1)); ok {
-			return value, true
-		}
-	case mark != Comma:
-		if value, ok := parsePlain(text); ok {
-			return value, true
-		}
+	if value, ok := parsePlain(text); ok {
+		return value, true
 	}
-	if mark == Point && groupedWithPoint.MatchString(text) {
-		return parsePlain(keep(text, '.'))
+	if text = tidy(text); groupedWithPoint.MatchString(text) && (mark == Point || !strings.Contains(text, ",")) {
+		text = keep(text, '.')
 	}
-	if mark == Comma && groupedWithComma.MatchString(text) {
-		return parsePlain(strings.Replace(keep(text, ','), ",", ".", 1))
-	}
-	return 0, false
+	return parsePlain(text)
 }
+
+func tidy(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "−", "-") }
 
 // parsePlain lets a number too large for a float64 through as an infinity.
 func parsePlain(text string) (float64, bool) {
@@ -97,3 +98,43 @@ func notFinite(column int, text string) error {
 
 // formatLabel makes 1, 1.0 and +1 one label.
 func formatLabel(value float64) string { return strconv.FormatFloat(value+0, 'f', -1, 64) }
+
+// isSplitNumber reports rows that could as well be one number with a decimal comma.
+func isSplitNumber(body []record) bool {
+	return !slices.ContainsFunc(body, func(r record) bool {
+		_, ok := Comma.parse(strings.Join(r.cells, ","))
+		return !ok
+	})
+}
+
+// chooseDecimal goes by the first number that only one mark explains. Failing that, 1,234 is in
+// doubt; and so is 1.234 in a column that also has numbers such as 872.
+func chooseDecimal(body []record, numeric []bool, given Decimal) (Decimal, error) {
+	var doubt error
+	for column := 0; column < len(numeric) && given == ""; column++ {
+		var either record
+		hasWhole := false
+		for _, r := range body {
+			if !numeric[column] || column >= len(r.cells) {
+				continue
+			}
+			cell := r.cells[column]
+			_, withPoint := Point.parse(cell)
+			switch _, withComma := Comma.parse(cell); {
+			case withPoint && !withComma:
+				return Point, nil
+			case withComma && !withPoint:
+				return Comma, nil
+			case withComma && !strings.ContainsAny(cell, ".,"):
+				hasWhole = true
+			case withComma && either.cells == nil:
+				either = r
+			}
+		}
+		if either.cells != nil && (hasWhole || strings.Contains(either.cells[column], ",")) {
+			doubt = cmp.Or(doubt, fmt.Errorf("line %d: the mark in %q could be for decimals or for thousands; "+
+				"name the decimal one with --decimal point or --decimal comma", either.line, either.cells[column]))
+		}
+	}
+	return given, doubt
+}

@@ -2,8 +2,6 @@ package data
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/olfsim/olfsim/arch"
 )
@@ -56,49 +54,4 @@ func (s *Set) Place(row int) string {
 		return fmt.Sprintf("%s row %d", s.Name, row+1)
 	}
 	return s.files[s.origins[row].file].place(int(s.origins[row].number))
-}
-
-// Categories gives each row one of a list of names. Both slices are nil if there are none.
-type Categories struct {
-	Names []string // in order
-	Of    []int32  // for each row, an index into Names
-}
-
-// In returns each row's index in another ordered list of names, or −1 where that lacks it.
-func (c Categories) In(names []string) []int32 {
-	moved := make([]int32, len(c.Names))
-	for i, name := range c.Names {
-		at, found := slices.BinarySearch(names, name)
-		if moved[i] = int32(at); !found {
-			moved[i] = -1
-		}
-	}
-	indices := slices.Clone(c.Of)
-	for row, index := range indices {
-		indices[row] = moved[index]
-	}
-	return indices
-}
-
-// categoryBuilder numbers names as they come, and puts them in order at the end.
-type categoryBuilder struct {
-	Categories
-	index map[string]int32
-}
-
-func (b *categoryBuilder) add(name string) {
-	index, seen := b.index[name]
-	if !seen {
-		if b.index == nil {
-			b.index = map[string]int32{}
-		}
-		name, index = strings.Clone(name), int32(len(b.Names))
-		b.index[name], b.Names = index, append(b.Names, name)
-	}
-	b.Of = append(b.Of, index)
-}
-
-func (b *categoryBuilder) finish() Categories {
-	sorted := slices.Sorted(slices.Values(b.Names))
-	return Categories{Names: sorted, Of: b.In(sorted)}
 }

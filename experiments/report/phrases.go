@@ -60,7 +60,7 @@ func rescaling(r experiments.Result) string {
 	case r.Rescale == arch.Norm:
 		return "none"
 	}
-	return "shift " + settingNamed("gains").Get(r.Spec.Design)
+	return "shift " + arch.FormatGains(r.Spec.Gains)
 }
 
 func withRescaling(r experiments.Result) string {
@@ -68,11 +68,6 @@ func withRescaling(r experiments.Result) string {
 		return "with " + name
 	}
 	return "without rescaling"
-}
-
-func settingNamed(name string) arch.Setting {
-	settings := arch.Settings()
-	return settings[slices.IndexFunc(settings, func(s arch.Setting) bool { return s.Name == name })]
 }
 
 // aspect is one way in which designs can differ.
