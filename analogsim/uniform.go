@@ -2,12 +2,16 @@ package analogsim
 
 import "github.com/chewxy/math32"
 
-// The constants of [Uniform]. SIMD kernels that draw noise themselves need them too.
 const (
-	ComponentStep  = 0x9e3779b9 // 2³² over the golden ratio
-	ComponentMix   = 0x7feb352d // from Wellons's lowbias32 hash
+	// ComponentMix is from Wellons's lowbias32 hash. Kernels that draw noise themselves need it too.
+	ComponentMix = 0x7feb352d
+
+	counterStep    = 0x9e3779b9 // 2³² over the golden ratio
 	drawMultiplier = 0x93d765dd // a congruential multiplier from Steele and Vigna's tables
 )
+
+// Counter returns what [Uniform] hashes for the nth component that is drawn under a key.
+func Counter(key uint32, n int) uint32 { return key + uint32(n)*counterStep }
 
 // Uniform is a source of random vectors whose components are independent and uniform in ±2^−bits.
 //
@@ -21,7 +25,7 @@ type Uniform struct {
 	states      []uint32
 }
 
-// NewUniform returns a source that gives the stated number of draws, of dim components, a key.
+// NewUniform returns a source that gives the stated number of draws, of dim components, a position.
 func NewUniform(bits, dim, draws int) *Uniform {
 	u := &Uniform{Unit: math32.Ldexp(1, -31-bits), Multipliers: make([]uint32, draws), states: make([]uint32, dim)}
 	power := uint32(1)
@@ -32,16 +36,16 @@ func NewUniform(bits, dim, draws int) *Uniform {
 	return u
 }
 
-// Rekey starts a new set of draws. Keys should be random words.
-func (u *Uniform) Rekey(key uint32) {
+// Rekey moves to the draws at a position under a key, which should be a random word.
+func (u *Uniform) Rekey(key uint32, position int) {
 	for i := range u.states {
-		state := key + uint32(i)*ComponentStep
+		state := Counter(key, position*len(u.states)+i)
 		state = (state ^ state>>16) * ComponentMix
 		u.states[i] = state ^ state>>15
 	}
 }
 
-// Add adds the given draw of the current key to v.
+// Add adds the given draw of the current position to v.
 func (u *Uniform) Add(v []float32, draw int) {
 	multiplier, unit := u.Multipliers[draw], u.Unit
 	for i, state := range u.states[:len(v)] {

@@ -5,13 +5,12 @@ import (
 	"testing"
 
 	"github.com/olfsim/olfsim/analogsim"
-	"github.com/olfsim/olfsim/analogsim/random"
 )
 
-// Any three values of one key, across draws and components, should fill a cube evenly.
+// Any three values at one position, across draws and components, should fill a cube evenly.
 // That takes in the range, the moments and the independence of pairs.
 func TestUniformFillsTheCube(t *testing.T) {
-	const bits, dim, draws, keys, side = 6, 33, 7, 100_000, 8
+	const bits, dim, draws, positions, side = 6, 33, 7, 100_000, 8
 	type value struct{ draw, component int }
 	triples := [][3]value{
 		{{0, 0}, {0, 1}, {0, 2}}, {{0, 0}, {1, 0}, {2, 0}}, {{2, 5}, {4, 5}, {6, 5}},
@@ -19,9 +18,9 @@ func TestUniformFillsTheCube(t *testing.T) {
 	}
 	counts := make([][side * side * side]float64, len(triples))
 	noise := analogsim.NewUniform(bits, dim, draws)
-	for key := range uint64(keys) {
+	for position := range positions {
 		var values [draws][dim]float32
-		noise.Rekey(random.Stream(1).Uint32(key))
+		noise.Rekey(12345, position)
 		for draw := range values {
 			noise.Add(values[draw][:], draw)
 		}
@@ -38,7 +37,7 @@ func TestUniformFillsTheCube(t *testing.T) {
 		}
 	}
 	for i, boxes := range counts {
-		expected, chiSquare := float64(keys)/float64(len(boxes)), 0.0
+		expected, chiSquare := float64(positions)/float64(len(boxes)), 0.0
 		for _, count := range boxes {
 			chiSquare += (count - expected) * (count - expected) / expected
 		}

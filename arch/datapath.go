@@ -1,12 +1,15 @@
 package arch
 
+import "github.com/olfsim/olfsim/analogsim/random"
+
 // Datapath is the arithmetic under the loop. It holds the bulb and the weights.
 // Cells are numbered through all the subnets of their stage.
 type Datapath interface {
 	// Sense loads a cue into the bulb.
 	Sense(cue []float32)
-	// Sample begins a stage, on which the next four methods act. Any noise in it follows from key.
-	Sample(stage int, key uint32)
+	// Sample begins a stage, on which the next four methods act. Any noise in it follows from
+	// the stream and the cue's position.
+	Sample(stage int, noise random.Stream, position int)
 	// Distance returns the squared distance from the bulb to a cell, times count.
 	Distance(cell int, count uint32) Score
 	// FeedBack subtracts a cell's weight from the bulb, which leaves the residual.
@@ -35,6 +38,3 @@ type Tally struct {
 	Saturated int // written to the bulb or a weight, but out of range
 	Stalled   int // of a residual that was not zero, with an update that rounded to zero
 }
-
-// NoiseIndex returns the word of a noise stream that keys one sample of the cue at a position.
-func NoiseIndex(position, stage int) uint64 { return uint64(position)*(MaxStages+1) + uint64(stage) }

@@ -10,7 +10,8 @@ type Answer struct {
 	// Enough is the best design at the fewest bits where the whole interval of the loss is within
 	// the bound, and the best design at every greater width could be. It is nil if there is none.
 	Enough *Result
-	// Perhaps is the best design at still fewer bits, where the seeds cannot tell; or nil.
+	// Perhaps is the best design at still fewer bits, where the seeds cannot tell: the fewest
+	// whose mean loss is within the bound, if there are any. It may be nil.
 	Perhaps *Result
 	// Nearest is the design with the least loss.
 	Nearest *Result
@@ -31,10 +32,13 @@ func FewestBits(results []Result, m Metric, bound float64) Answer {
 			continue
 		}
 		best := slices.MinFunc(alike, byLoss)
-		if loss := best.Loss(m); loss.Low() > bound || len(best.Runs) == 1 && loss.Mean > bound {
+		loss := best.Loss(m)
+		if loss.Low() > bound || len(best.Runs) == 1 && loss.Mean > bound {
 			break
 		}
-		answer.Perhaps = &best
+		if answer.Perhaps == nil || loss.Mean <= bound {
+			answer.Perhaps = &best
+		}
 	}
 	return answer
 }

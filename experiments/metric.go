@@ -44,12 +44,14 @@ func (m Metric) Excess(runs, others []Run) Interval {
 // Loss returns by how much the design is worse than its floating-point reference.
 func (r Result) Loss(m Metric) Interval { return m.Excess(r.Runs, r.Ideal) }
 
-// Unsettled reports whether the training error was still falling at the end. Noisy runs wander
-// for ever, so only their reference can tell.
+// Unsettled reports whether the training error was still falling at the end, in the reference or
+// in the design. Coarse weights jitter, so a design must show it more clearly; and noisy ones
+// wander for ever, so only their reference can tell.
 func (r Result) Unsettled() bool {
-	const percent = 3
+	const referencePercent, designPercent = 3, 5
 	falling := func(runs []Run) Interval { return Collect(runs, func(r Run) float64 { return r.Falling }).Interval() }
-	return falling(r.Ideal).Mean > percent || r.Hardware != arch.Noise && falling(r.Runs).Low() > percent
+	own := falling(r.Runs) // its margin counts twice, or among a grid's many designs one would pass by chance
+	return falling(r.Ideal).Mean > referencePercent || r.Hardware != arch.Noise && own.Low()-own.Margin > designPercent
 }
 
 // Dominated reports whether a few test rows hold most of the reference's error, and the worst of

@@ -4,13 +4,6 @@
 // It is SplitMix64 (Steele, Lea and Flood, 2014) with Stafford's constants, read by position.
 package random
 
-// The constants of SplitMix64. SIMD kernels that draw numbers themselves need them too.
-const (
-	Gamma = 0x9e3779b97f4a7c15
-	Mix1  = 0xbf58476d1ce4e5b9
-	Mix2  = 0x94d049bb133111eb
-)
-
 // Purpose keeps the streams of one seed apart.
 type Purpose uint64
 
@@ -34,9 +27,9 @@ func New(seed uint64, purpose Purpose) Stream { return Stream(seed).Sub(uint64(p
 
 // At returns word n of the stream, counting from 0.
 func (s Stream) At(n uint64) uint64 {
-	z := uint64(s) + (n+1)*Gamma
-	z = (z ^ z>>30) * Mix1
-	z = (z ^ z>>27) * Mix2
+	z := uint64(s) + (n+1)*0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
 }
 

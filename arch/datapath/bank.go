@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/olfsim/olfsim/analogsim"
-	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
 )
@@ -15,23 +14,21 @@ import (
 type bank struct {
 	shape
 	passes  []arch.Pass
-	stages  []kernel.Stage
+	stages  []*kernel.Stage
 	unpacks []func()
 }
 
 func newBank(s shape, passes []arch.Pass) *bank {
 	topology := passes[0].Net.Spec.Topology
-	b := &bank{shape: s, passes: passes, stages: make([]kernel.Stage, topology.Stages())}
+	b := &bank{shape: s, passes: passes, stages: make([]*kernel.Stage, topology.Stages())}
 	common := s.commonStage()
 	for stage := range b.stages {
-		shared := &b.stages[stage]
-		*shared = common
+		shared := new(common)
+		b.stages[stage] = shared
 		shared.Jobs = make([]kernel.Job, len(passes))
 		shared.SetSubnet(topology.Subnet(stage))
 		shared.Stride = weightRows(topology, stage) * kernel.ChunkBytes
-		if stage > 0 {
-			shared.Fanout = topology.FirstChild(stage, 1)
-		}
+		shared.Cells = topology.Cells(stage)
 	}
 	for i := range passes {
 		b.packPass(i)
@@ -58,7 +55,7 @@ func (s shape) commonStage() kernel.Stage {
 	}
 	switch {
 	case s.numbers == kernel.Noisy:
-		common.Lanes = kernel.Multiples[uint32](analogsim.ComponentStep, s.dim)
+		common.Lanes, common.CounterStep = kernel.Multiples(analogsim.Counter(0, 1), s.dim), analogsim.Counter(0, s.dim)
 	case s.learning == kernel.Stochastic:
 		common.Lanes = kernel.Multiples[int16](1, s.dim)
 	}
@@ -70,13 +67,11 @@ func (b *bank) packPass(i int) {
 	memory := make([]kernel.Chunk, chunks*(kernel.BulbRows+1))
 	rows := new([kernel.Block]int32)
 	for stage := range b.stages {
-		shared := &b.stages[stage]
+		shared := b.stages[stage]
 		job := &shared.Jobs[i]
 		job.Bulb, job.States = memory[chunks:], memory[:chunks]
 		job.Cues, job.Rows = p.Cues.Values, rows
-		job.Parents = &b.stages[max(stage-1, 0)].Jobs[i].Cells
-		job.Counter = uint64(p.Noise) + (arch.NoiseIndex(p.From, stage)+1)*random.Gamma
-		job.CounterStep = arch.NoiseIndex(1, 0) * random.Gamma
+		job.Counter = analogsim.Counter(p.Noise.Uint32(uint64(stage)), p.From*b.dim)
 		b.unpacks = append(b.unpacks, b.packWins(p, stage, job), p.Net.Path.(packer).pack(stage, p.Mode, shared, job))
 	}
 }
@@ -117,10 +112,11 @@ func (b *bank) run(ctx context.Context, kernels kernel.Set) error {
 			p := &b.passes[i]
 			p.Rows(p.From+done, b.stages[0].Jobs[i].Rows[:count])
 		}
-		for stage := range b.stages {
-			s := &b.stages[stage]
+		for stage, s := range b.stages {
 			if s.Cues = count; stage == 0 {
 				kernels.Sense(s)
+			} else if s.Cells > s.Subnet {
+				b.descend(stage)
 			}
 			kernels.Sample(s)
 			if stage+1 < len(b.stages) {
@@ -136,6 +132,17 @@ func (b *bank) run(ctx context.Context, kernels kernel.Set) error {
 		unpack()
 	}
 	return nil
+}
+
+// descend picks the subnets of a tree's stage from the winners of the stage before.
+func (b *bank) descend(stage int) {
+	topology := b.passes[0].Net.Spec.Topology
+	for i := range b.passes {
+		firsts := &b.stages[stage].Jobs[i].Firsts
+		for cue, parent := range &b.stages[stage-1].Jobs[i].Cells {
+			firsts[cue] = uint32(topology.FirstChild(stage, int(parent)))
+		}
+	}
 }
 
 // record copies a block's winners and gains to the passes that want them.

@@ -44,7 +44,7 @@ func Engine(level simd.Level) arch.Engine {
 // Abreast returns how many networks of a spec are best given to an [Engine] at once: enough to
 // hide each one's latency, and few enough for their weights to stay in the cache.
 func Abreast(spec arch.Spec) int {
-	const most, cacheValues = 8, 1 << 13
+	const most, cacheValues = 16, 1 << 13
 	return min(max(cacheValues/(spec.Topology.Widest()*spec.Dim), 1), most)
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/chewxy/math32"
 
 	"github.com/olfsim/olfsim/analogsim"
+	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
 )
@@ -34,9 +35,9 @@ func newFloat(spec arch.Spec) *floatPath {
 
 func (p *floatPath) Sense(cue []float32) { copy(p.bulb, cue) }
 
-func (p *floatPath) Sample(stage int, key uint32) {
+func (p *floatPath) Sample(stage int, noise random.Stream, position int) {
 	if p.stage = stage; p.noise != nil {
-		p.noise.Rekey(key)
+		p.noise.Rekey(noise.Uint32(uint64(stage)), position)
 	}
 }
 

@@ -67,7 +67,9 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	}
 	job.Rate, job.GuardMask, job.GuardBias = kernel.PairOf(rate), kernel.PairOf(-1<<dropped), kernel.PairOf(bias)
 	job.GuardShift[0], job.Dither = uint64(s.guard()), uint32(s.dither)
-	job.MayStall = (bias+rate)>>dropped == 0 || (bias-rate)>>dropped == 0
+	if mayStall := (bias+rate)>>dropped == 0 || (bias-rate)>>dropped == 0; mayStall && shared.Learning == kernel.Plain {
+		shared.Learning = kernel.Watched
+	}
 
 	rows, cells := weightRows(p.spec.Topology, stage), p.spec.Topology.Cells(stage)
 	weights, guards := kernel.NewMemory[int16](rows, p.spec.Dim), kernel.NewMemory[int16](rows, p.spec.Dim)

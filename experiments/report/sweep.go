@@ -92,7 +92,7 @@ func answer(group []experiments.Result, m experiments.Metric, view View) string 
 	case a.Enough != nil:
 		return fmt.Sprintf("%d bits stay within %s of floating point, %s.", a.Enough.Bits, view.bound(m), detail(a.Enough))
 	case a.Perhaps != nil:
-		return fmt.Sprintf("the seeds cannot tell whether %d bits stay within %s of floating point, %s; raise --seeds.",
+		return fmt.Sprintf("%d bits may stay within %s of floating point, %s.\n  The seeds cannot tell; raise --seeds.",
 			a.Perhaps.Bits, view.bound(m), detail(a.Perhaps))
 	}
 	return fmt.Sprintf("no word length here stays within %s of floating point; the nearest is %d bits, %s.",

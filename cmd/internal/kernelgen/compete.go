@@ -1,7 +1,10 @@
 package main
 
+import "github.com/mmcloughlin/avo/operand"
+
 // sample emits the kernel that is the heart of the loop. The jobs go through each phase together,
-// so that the processor always has independent chains within sight.
+// so that the processor always has independent chains within sight. On small networks it is bound
+// by the number of instructions, so whatever can be decided outside the loops over jobs is.
 func (n *network) sample() {
 	n.kernel("sample"+string(n.numbers), `for each cue of the block:
 	for each job: Cells[cue] = the cell of its subnet with the least distance × wins
@@ -10,71 +13,68 @@ func (n *network) sample() {
 			if n.numbers == noisy {
 				n.rekey()
 			}
-			// With one cell and no parents to choose by, Cells stays zero.
-			rivals := n.load(n.stage("Subnet"))
-			n.ADDQ(n.stage("Fanout"), rivals)
-			n.CMPQ(rivals, imm8(1))
-			n.unless(n.JEQ, func() { n.eachJob(func() { n.compete(cue) }) })
+			n.CMPQ(n.stage("Cells"), imm8(1))
+			n.unless(n.JEQ, func() { n.compete(cue) }) // a lone cell's number, 0, is in Cells already
 			n.feedBack(cue)
 		})
 	})
 }
 
-// firstCell returns where the subnet that competes for a cue begins.
-func (n *network) firstCell(cue scalar) scalar {
-	first := n.load32(at(n.load(n.job("Parents"))).Idx(cue, 4))
-	n.IMULQ(n.stage("Fanout"), first)
-	return first
-}
-
+// compete goes through a subnet's whole groups of cells, and then its last group, of any size.
 func (n *network) compete(cue scalar) {
-	first := n.firstCell(cue)
-	n.MOVL(first.As32(), n.job("Cells").Idx(cue, 4))
-	weights := n.row(n.job("Weights"), first)
-	wins := n.load(n.job("Wins"))
-	n.LEAQ(at(wins).Idx(first, 8), wins)
-
-	// Whole groups come first; the last one, of any size, is never empty.
-	index, best := n.zeroScalar(), n.vector()
-	n.VPBROADCASTQ(n.stage("NoKey"), best)
-	left := n.load(n.stage("Subnet"))
-	n.CMPQ(left, imm8(n.group()))
-	n.unless(n.JLS, func() {
-		n.loop("group", n.JHI, func() {
-			n.minKey(n.keys(n.group(), cue, weights, wins, index), best)
-			n.ADDQ(imm32(n.group()*chunkBytes), weights)
-			n.ADDQ(imm8(n.group()), index)
-			n.SUBQ(imm8(n.group()), left)
-			n.CMPQ(left, imm8(n.group()))
+	last := n.load(n.stage("Subnet")) // becomes the index of the last group
+	n.DECQ(last)
+	n.ANDQ(operand.I8(-n.group()), last)
+	n.unless(n.JEQ, func() {
+		n.eachJob(func() {
+			best, index := n.broadcast64(n.stage("NoKey")), n.zeroScalar()
+			n.loop("group", n.JNE, func() {
+				cell := n.load32(n.job("Firsts").Idx(cue, 4))
+				n.ADDQ(index, cell)
+				n.minKey(n.or(n.tags(index), n.scores(n.group(), cue, cell, index)), best, best)
+				n.ADDQ(imm8(n.group()), index)
+				n.CMPQ(index, last)
+			})
+			n.VMOVUPS(best, n.job("BestKeys"))
 		})
 	})
-	n.choose(left, 1, n.group(), func(count int) { n.minKey(n.keys(count, cue, weights, wins, index), best) })
-
-	winner := n.leastKey(best)
-	n.ANDL(n.stage("IndexMask"), winner.As32())
-	n.ADDL(winner.As32(), n.job("Cells").Idx(cue, 4))
+	tags, left := n.loadVector(n.tags(last)), n.load(n.stage("Subnet"))
+	n.SUBQ(last, left)
+	n.choose(left, 1, n.group(), func(count int) {
+		n.eachJob(func() {
+			first, cell := n.load32(n.job("Firsts").Idx(cue, 4)), n.GP64()
+			n.LEAQ(at(first).Idx(last, 1), cell)
+			keys := n.do(n.minKey, n.job("BestKeys"), n.or(tags, n.scores(count, cue, cell, last)))
+			winner := n.GP32()
+			n.VMOVD(n.leastKey(keys).AsX(), winner)
+			n.ANDL(n.stage("IndexMask"), winner)
+			n.ADDL(first.As32(), winner)
+			n.MOVL(winner, n.job("Cells").Idx(cue, 4))
+		})
+	})
 }
 
-// keys returns the keys of count cells, from the given index in their subnet on.
-func (n *network) keys(count int, cue, weights, wins, index scalar) vector {
-	distances := n.distances(count, cue, weights, index)
-	counts := at(wins).Idx(index, 8)
-	var scores vector
+func (n *network) tags(index scalar) mem { return at(n.load(n.stage("Tags"))).Idx(index, 8) }
+
+// scores returns distance × wins, shifted over the index, for count cells from the given one on.
+// That cell has the given index in its subnet.
+func (n *network) scores(count int, cue, cell, index scalar) vector {
+	distances := n.distances(count, cue, cell, index)
+	counts := at(n.load(n.job("Wins"))).Idx(cell, 8)
 	switch n.numbers {
 	case short:
-		scores = n.do(n.VPMULUDQ, counts, distances)
+		return n.do(n.VPMULUDQ, counts, distances)
 	case long:
 		high := n.do(n.VPMULUDQ, counts, n.do(n.VPSRLQ, imm8(32), distances))
-		scores = n.do(n.VPADDQ, n.do(n.VPSLLQ, imm8(32), high), n.do(n.VPMULUDQ, counts, distances))
-	default: // a float's bits order as it does; they go above the index
+		return n.do(n.VPADDQ, n.do(n.VPSLLQ, imm8(32), high), n.do(n.VPMULUDQ, counts, distances))
+	default: // a float's bits order as it does
 		product := n.do(n.VMULPS, n.do(n.VCVTDQ2PS, counts), distances)
-		scores = n.do(n.VPMULUDQ, n.broadcast64(n.stage("IndexSpan")), product)
+		return n.do(n.VPMULUDQ, n.broadcast64(n.stage("IndexSpan")), product)
 	}
-	return n.or(at(n.load(n.stage("Tags"))).Idx(index, 8), scores)
 }
 
-func (n *network) distances(count int, cue, firstWeight, index scalar) vector {
-	bulb, weights := n.row(n.job("Bulb"), cue), n.load(firstWeight)
+func (n *network) distances(count int, cue, cell, index scalar) vector {
+	bulb, weights := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), cell)
 	var source *noise
 	if n.numbers == noisy {
 		source = n.newNoise(index)

@@ -35,6 +35,7 @@ type emitter struct {
 	instructionSet
 	declarations *strings.Builder
 	labels       int
+	outOfLine    []func() // to emit after the function's return
 }
 
 // function emits a kernel that takes a pointer to a struct of the given type.
@@ -52,6 +53,10 @@ func (e *emitter) function(name, argument, comment string, body func(pointer sca
 	body(pointer)
 	e.VZEROUPPER()
 	e.RET()
+	for _, emit := range e.outOfLine {
+		emit()
+	}
+	e.outOfLine = nil
 }
 
 // symbol addresses base plus a constant of go_asm.h, such as a field's offset.
@@ -109,6 +114,18 @@ func (e *emitter) unless(jump func(op), body func()) {
 	jump(end)
 	body()
 	e.mark(end)
+}
+
+// rarely runs body when jump is taken, and keeps it out of the way of the usual path.
+func (e *emitter) rarely(jump func(op), body func()) {
+	away, back := e.newLabel("rare"), e.newLabel("back")
+	jump(away)
+	e.mark(back)
+	e.outOfLine = append(e.outOfLine, func() {
+		e.mark(away)
+		body()
+		e.JMP(back)
+	})
 }
 
 // choose runs one of the cases from low to high by the value of selector, by bisection.

@@ -6,6 +6,7 @@ import "math"
 const (
 	frozen = iota
 	plain
+	watched
 	stochastic
 )
 
@@ -35,22 +36,24 @@ func (n *network) feedBack(cue scalar) {
 }
 
 func (n *network) countWin(cue, winner scalar) {
-	wins, step := n.load(n.job("Wins")), n.load(n.job("WinStep"))
-	count := at(wins).Idx(winner, 8)
-	n.CMPQ(count, n.load(n.job("WinFull")))
-	n.unless(n.JNE, func() {
-		cell, whole := n.firstCell(cue), n.load(step)
+	wins, full, step, firsts := n.load(n.job("Wins")), n.job("WinFull"), n.job("WinStep"), n.job("Firsts")
+	count := n.load(at(wins).Idx(winner, 8))
+	n.CMPQ(count, full)
+	n.rarely(n.JEQ, func() {
+		cell, whole := n.load32(firsts.Idx(cue, 4)), n.load(step)
 		n.NEGQ(whole)
 		n.repeat("halve", n.stage("Subnet"), func() {
 			halved := n.load(at(wins).Idx(cell, 8))
-			n.ADDQ(step, halved)
+			n.SUBQ(whole, halved)
 			n.SHRQ(imm8(1), halved)
 			n.ANDQ(whole, halved)
 			n.MOVQ(halved, at(wins).Idx(cell, 8))
 			n.INCQ(cell)
 		})
+		n.MOVQ(at(wins).Idx(winner, 8), count)
 	})
 	n.ADDQ(step, count)
+	n.MOVQ(count, at(wins).Idx(winner, 8))
 }
 
 func (n *network) feedBackFloats(cue, winner scalar, learning int) {
@@ -63,7 +66,7 @@ func (n *network) feedBackFloats(cue, winner scalar, learning int) {
 	if learning != frozen {
 		alpha = n.broadcast32(n.job("Alpha"))
 	}
-	n.repeat("chunk", n.stage("Chunks"), func() {
+	n.eachChunk(n.stage("Chunks"), func() {
 		n.eachPart(func(offset int) {
 			x, w := at(bulb).Offset(offset), at(weights).Offset(offset)
 			weight, addNoise := n.loadVector(w), source.part(offset)
@@ -74,6 +77,7 @@ func (n *network) feedBackFloats(cue, winner scalar, learning int) {
 			}
 			n.VMOVUPS(addNoise(residual, "const_ResidualDraw", 0), x)
 		})
+	}, func() {
 		n.nextBulbChunk(bulb)
 		n.ADDQ(n.stage("Stride"), weights)
 		source.nextChunk()
@@ -92,12 +96,12 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 		rate, mask = n.broadcast32(n.job("Rate")), n.broadcast32(n.job("GuardMask"))
 	}
 	switch learning {
-	case plain:
+	case plain, watched:
 		bias = n.broadcast32(n.job("GuardBias"))
 	case stochastic:
 		source = n.stepDither()
 	}
-	n.repeat("chunk", n.stage("Chunks"), func() {
+	n.eachChunk(n.stage("Chunks"), func() {
 		n.eachPart(func(offset int) {
 			x, w := at(bulb).Offset(offset), at(weights).Offset(offset)
 			weight := n.loadVector(w)
@@ -116,13 +120,16 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 			newWeight := n.do(n.VPADDW, n.do(n.VPMULHW, rate, residual), weight)
 			n.addCarry16(sum, low, minusOne, newWeight)
 			newGuard := n.and(mask, sum)
-			if learning == plain {
+			if learning != stochastic {
 				newGuard = n.or(bias, newGuard)
-				n.countStalls(residual, func() vector { return n.or(n.xor(newWeight, weight), n.xor(newGuard, guard)) })
+			}
+			if learning == watched {
+				n.countStalls(residual, n.or(n.xor(newWeight, weight), n.xor(newGuard, guard)))
 			}
 			n.VMOVUPS(newWeight, w)
 			n.VMOVUPS(newGuard, g)
 		})
+	}, func() {
 		n.nextBulbChunk(bulb)
 		n.ADDQ(n.stage("Stride"), weights)
 		if learning != frozen {
@@ -135,15 +142,12 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 }
 
 // countStalls counts the residuals that are not zero, less the changes that are not.
-func (n *network) countStalls(residual vector, change func() vector) {
-	n.CMPB(n.job("MayStall"), imm8(0))
-	n.unless(n.JEQ, func() {
-		stalls := n.zeroScalar()
-		n.countNonzero16(change(), stalls)
-		n.NEGQ(stalls)
-		n.countNonzero16(residual, stalls)
-		n.ADDQ(stalls, n.job("Stalled"))
-	})
+func (n *network) countStalls(residual, change vector) {
+	stalls, zero := n.zeroScalar(), n.zeroVector()
+	n.countUnequal16(change, zero, stalls)
+	n.NEGQ(stalls)
+	n.countUnequal16(residual, zero, stalls)
+	n.ADDQ(stalls, n.job("Stalled"))
 }
 
 // dither gives the random bits of stochastic rounding, as the type of that name in package datapath does.
@@ -155,10 +159,14 @@ type dither struct {
 
 func (n *network) stepDither() *dither {
 	state := n.load32(n.job("Dither"))
-	n.xorShift(n.SHLQ, 13, state)
-	n.ANDL(state.As32(), state.As32()) // clears the high half; avo would drop a move to itself
-	n.xorShift(n.SHRQ, 17, state)
-	n.xorShift(n.SHLQ, 5, state)
+	xorShift := func(shift func(...op), places imm8) {
+		shifted := n.load(state).As32()
+		shift(places, shifted)
+		n.XORL(shifted, state.As32())
+	}
+	xorShift(n.SHLL, 13)
+	xorShift(n.SHRL, 17)
+	xorShift(n.SHLL, 5)
 	n.MOVL(state.As32(), n.job("Dither"))
 	return &dither{
 		network: n, lanes: n.load(n.stage("Lanes")),

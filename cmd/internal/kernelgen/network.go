@@ -33,10 +33,7 @@ func (n numbers) gain() string {
 	return "gain" + string(n)
 }
 
-const (
-	chunkBytes = 64
-	chunkShift = 6
-)
+const chunkBytes = 64
 
 // network emits the kernels of package arch/datapath/internal/kernel for one kind of numbers.
 type network struct {
@@ -91,8 +88,8 @@ func (n *network) job(field string) mem   { return symbol("Job_"+field, n.jobPoi
 
 // eachJob runs body with the job method on each job in turn.
 func (n *network) eachJob(body func()) {
-	const sliceLength = 8
 	n.jobPointer = n.load(n.stage("Jobs"))
+	const sliceLength = 8
 	n.repeat("job", n.stage("Jobs").Offset(sliceLength), func() {
 		body()
 		n.LEAQ(n.job("_size"), n.jobPointer)
@@ -116,10 +113,26 @@ func (n *network) eachPart(body func(offset int)) {
 	}
 }
 
+// eachChunk runs body for each of count chunks, and next between them. The first stands apart, so
+// a row of one chunk pays for no loop.
+func (n *network) eachChunk(count op, body, next func()) {
+	body()
+	n.CMPQ(count, imm8(1))
+	n.unless(n.JEQ, func() {
+		left := n.load(count)
+		n.loop("chunk", n.JNE, func() {
+			next()
+			body()
+			n.DECQ(left)
+			n.CMPQ(left, imm8(1))
+		})
+	})
+}
+
 // row returns a pointer to the first chunk of a row of a kernel.Memory.
 func (n *network) row(memory mem, index scalar) scalar {
-	pointer := n.load(index)
-	n.SHLQ(imm8(chunkShift), pointer)
+	pointer := n.GP64()
+	n.IMUL3Q(imm8(chunkBytes), index, pointer)
 	n.ADDQ(memory, pointer)
 	return pointer
 }

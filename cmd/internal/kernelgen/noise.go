@@ -1,47 +1,26 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
+import "github.com/olfsim/olfsim/analogsim"
 
-	"github.com/olfsim/olfsim/analogsim"
-	"github.com/olfsim/olfsim/analogsim/random"
-)
-
-// rekey is random.Stream.Uint32 and then analogsim.Uniform.Rekey, for every job.
-// Padding gets the state 0, all of whose draws are 0.
+// rekey is analogsim.Uniform.Rekey for every job. Padding gets the state 0, all of whose draws are 0.
 func (n *network) rekey() {
-	mix := n.constant32(analogsim.ComponentMix)
-	mix1, mix2 := n.load(operand.U64(random.Mix1)), n.load(operand.U64(random.Mix2))
+	mix, step := n.constant32(analogsim.ComponentMix), n.load32(n.stage("CounterStep"))
 	lanes, present := n.load(n.stage("Lanes")), n.load(n.stage("Present"))
-	n.eachJob(func() {
-		word := n.load(n.job("Counter"))
-		n.ADDQ(n.load(n.job("CounterStep")), n.job("Counter"))
-		n.xorShift(n.SHRQ, 30, word)
-		n.IMULQ(mix1, word)
-		n.xorShift(n.SHRQ, 27, word)
-		n.IMULQ(mix2, word)
-		n.xorShift(n.SHRQ, 31, word)
-		n.SHRQ(imm8(32), word)
-		key := n.spread32(word)
-
-		states, chunk := n.load(n.job("States")), n.zeroScalar()
-		n.repeat("chunk", n.stage("Chunks"), func() {
+	chunk := n.zeroScalar()
+	in := func(table scalar, offset int) mem { return at(table).Idx(chunk, 1).Offset(offset) }
+	n.repeat("chunk", n.stage("Chunks"), func() {
+		n.eachJob(func() {
+			counter, states := n.broadcast32(n.job("Counter")), n.load(n.job("States"))
 			n.eachPart(func(offset int) {
-				in := func(table scalar) mem { return at(table).Idx(chunk, 1).Offset(offset) }
-				state := n.do(n.VPADDD, in(lanes), key)
+				state := n.do(n.VPADDD, in(lanes, offset), counter)
 				state = n.do(n.VPMULLD, mix, n.xor(n.do(n.VPSRLD, imm8(16), state), state))
 				state = n.xor(n.do(n.VPSRLD, imm8(15), state), state)
-				n.VMOVUPS(n.and(in(present), state), in(states))
+				n.VMOVUPS(n.and(in(present, offset), state), in(states, offset))
 			})
-			n.ADDQ(imm8(chunkBytes), chunk)
 		})
+		n.ADDQ(imm8(chunkBytes), chunk)
 	})
-}
-
-func (n *network) xorShift(shift func(...op), places int, word scalar) {
-	shifted := n.load(word)
-	shift(imm8(places), shifted)
-	n.XORQ(shifted, word)
+	n.eachJob(func() { n.ADDL(step.As32(), n.job("Counter")) })
 }
 
 // noise walks the chunks of one job's generator states. A nil noise adds nothing.
@@ -68,8 +47,8 @@ func (s *noise) part(offset int) func(v vector, draw string, plus int) vector {
 	}
 	state := s.loadVector(at(s.states).Offset(offset))
 	return func(v vector, draw string, plus int) vector {
-		multiplier := s.broadcast32(symbol("4*"+draw, s.multipliers).Offset(4 * plus))
-		s.VFMADD231PS(s.unit, s.do(s.VCVTDQ2PS, s.do(s.VPMULLD, multiplier, state)), v)
+		bits := s.multiplyBroadcast32(symbol("4*"+draw, s.multipliers).Offset(4*plus), state)
+		s.VFMADD231PS(s.unit, s.do(s.VCVTDQ2PS, bits), v)
 		return v
 	}
 }

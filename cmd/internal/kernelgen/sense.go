@@ -67,7 +67,7 @@ func (n *network) newSaturator() *saturator {
 
 func (s *saturator) clamp(v vector) vector {
 	clamped := s.do(s.VPMINSW, s.max, s.do(s.VPMAXSW, s.min, v))
-	s.countNonzero16(s.xor(clamped, v), s.count)
+	s.countUnequal16(clamped, v, s.count)
 	return clamped
 }
 

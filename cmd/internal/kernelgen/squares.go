@@ -19,29 +19,39 @@ func (n *network) sumSquares(count int, part func(offset int) func(row int) vect
 // sumChunks returns a register of partial sums for each row.
 func (n *network) sumChunks(count int, chunks op, part func(int) func(int) vector, next func()) []vector {
 	// Float sums must keep the sixteen lanes of a chunk apart, as plain Go does.
-	sums := [][]vector{n.zeroVectors(count)}
-	if n.isFloat() && n.bytes < chunkBytes {
-		sums = append(sums, n.zeroVectors(count))
+	sums := make([][]vector, 1)
+	if n.isFloat() {
+		sums = make([][]vector, chunkBytes/n.bytes)
 	}
-	n.repeat("chunk", chunks, func() {
+	n.eachChunk(chunks, func() {
 		n.eachPart(func(offset int) {
-			term := part(offset)
-			for row, sum := range sums[offset/n.bytes%len(sums)] {
-				if v := term(row); n.isFloat() {
-					n.VADDPS(n.do(n.VMULPS, v, v), sum, sum)
-				} else {
-					n.addPairProducts(v, v, sum)
+			term, into := part(offset), &sums[offset/n.bytes%len(sums)]
+			for row := range count {
+				switch v := term(row); {
+				case row == len(*into): // the first terms start the sums
+					*into = append(*into, n.square(v))
+				case n.isFloat():
+					n.VADDPS(n.square(v), (*into)[row], (*into)[row])
+				default:
+					n.addPairProducts(v, v, (*into)[row])
 				}
 			}
 		})
-		next()
-	})
+	}, next)
 	for _, upper := range sums[1:] {
 		for row, sum := range sums[0] {
 			n.VADDPS(upper[row], sum, sum)
 		}
 	}
 	return sums[0]
+}
+
+// square returns the squares of floats, or the sums of the squares of pairs of integers.
+func (n *network) square(v vector) vector {
+	if n.isFloat() {
+		return n.do(n.VMULPS, v, v)
+	}
+	return n.do(n.VPMADDWD, v, v)
 }
 
 // sumLongSquares sums in 32 bits for as many chunks as is safe, then moves those sums into 64.
@@ -53,6 +63,7 @@ func (n *network) sumLongSquares(count int, part func(int) func(int) vector, nex
 		n.CMPQ(span, left)
 		n.CMOVQGT(left, span)
 		sums := n.sumChunks(count, span, part, next)
+		next()
 		zero := n.zeroVector()
 		for row, sum := range sums {
 			widened := n.do(n.VPADDQ, n.do(n.VPUNPCKLDQ, zero, sum), n.do(n.VPUNPCKHDQ, zero, sum))

@@ -126,15 +126,16 @@ func (e *emitter) floor64(v vector) vector {
 	return e.do(e.VROUNDPD, imm8(downQuietly), v)
 }
 
-// countNonzero16 adds the number of int16 lanes of v that are not zero to total.
-func (e *emitter) countNonzero16(v vector, total op) {
+// countUnequal16 adds the number of int16 lanes in which a and b differ to total.
+func (e *emitter) countUnequal16(a, b vector, total op) {
 	count := e.GP64()
 	if e.avx512 {
+		const unequal = 4
 		k := e.K()
-		e.VPTESTMW(v, v, k)
+		e.VPCMPW(imm8(unequal), a, b, k)
 		e.KMOVD(k, count.As32())
 	} else {
-		e.VPMOVMSKB(e.do(e.VPCMPEQW, e.zeroVector(), v), count.As32())
+		e.VPMOVMSKB(e.do(e.VPCMPEQW, a, b), count.As32())
 		e.NOTL(count.As32())
 		e.ANDL(imm32(0x55555555), count.As32())
 	}
@@ -155,26 +156,31 @@ func (e *emitter) addCarry16(sum, addend, minusOne, to vector) {
 	e.VPADDW(e.do(e.VPSUBW, minusOne, noCarry), to, to)
 }
 
-// minKey keeps the lesser of 64-bit lanes, which must also be positive float64 numbers.
-func (e *emitter) minKey(a, into vector) {
+// minKey is the minimum of 64-bit lanes, which must also be positive float64 numbers.
+func (e *emitter) minKey(operands ...op) {
 	if e.avx512 {
-		e.VPMINUQ(a, into, into)
+		e.VPMINUQ(operands...)
 	} else {
-		e.VMINPD(a, into, into)
+		e.VMINPD(operands...)
 	}
 }
 
-// leastKey returns the low 32 bits of the least lane, as minKey orders them.
-func (e *emitter) leastKey(keys vector) scalar {
-	const swapHalves = 0x4e
+// leastKey returns the least lane, as minKey orders them, in every lane.
+func (e *emitter) leastKey(keys vector) vector {
+	const swapHalves = imm8(0x4e)
 	if e.avx512 {
-		e.minKey(e.do(e.VSHUFI64X2, imm8(swapHalves), keys, keys), keys)
+		keys = e.do(e.minKey, e.do(e.VSHUFI64X2, swapHalves, keys, keys), keys)
 	}
-	e.minKey(e.do(e.VPERMQ, imm8(swapHalves), keys), keys)
-	e.minKey(e.do(e.VPSHUFD, imm8(swapHalves), keys), keys)
-	least := e.GP64()
-	e.VMOVD(keys.AsX(), least.As32())
-	return least
+	keys = e.do(e.minKey, e.do(e.VPERMQ, swapHalves, keys), keys)
+	return e.do(e.minKey, e.do(e.VPSHUFD, swapHalves, keys), keys)
+}
+
+// multiplyBroadcast32 returns the low halves of the products of v's lanes with one in memory.
+func (e *emitter) multiplyBroadcast32(factor mem, v vector) vector {
+	if e.avx512 {
+		return e.do(e.VPMULLD_BCST, factor, v)
+	}
+	return e.do(e.VPMULLD, e.broadcast32(factor), v)
 }
 
 // foldPairs adds the two halves of each 128 bits, for up to eight registers (four under AVX2),

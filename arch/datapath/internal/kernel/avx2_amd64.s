@@ -10,128 +10,158 @@ TEXT ·sampleIdealAVX2(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x04
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	MOVQ   Stage_Chunks+0(AX), R12
+	MOVL    Job_Firsts+0(BX)(CX*4), R8
+	ADDQ    DI, R8
+	MOVQ    Stage_Tags+0(AX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R11), Y1, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  192(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y5
+	VSUBPS  32(R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  96(R11), Y5, Y7
+	VMULPS  Y7, Y7, Y7
+	VSUBPS  160(R11), Y5, Y8
+	VMULPS  Y8, Y8, Y8
+	VSUBPS  224(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip6
+	MOVQ    Stage_Chunks+0(AX), R12
 
-chunk6:
-	VMOVUPS      (R10), Y9
-	VSUBPS       (R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y1, Y1
-	VSUBPS       64(R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VSUBPS       128(R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VSUBPS       192(R11), Y9, Y9
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y4, Y4
-	VMOVUPS      32(R10), Y9
-	VSUBPS       32(R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VSUBPS       96(R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VSUBPS       160(R11), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y7, Y7
-	VSUBPS       224(R11), Y9, Y9
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	DECQ         R12
-	JNE          chunk6
-	VADDPS       Y5, Y1, Y1
+chunk7:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Y9
+	VSUBPS  (R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y2, Y2
+	VSUBPS  64(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VSUBPS  128(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y4, Y4
+	VSUBPS  192(R11), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R10), Y9
+	VSUBPS  32(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y6, Y6
+	VSUBPS  96(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y7, Y7
+	VSUBPS  160(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VSUBPS  224(R11), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y5, Y5
+	DECQ    R12
+	CMPQ    R12, $0x01
+	JNE     chunk7
+
+skip6:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VPERM2I128   $0x20, Y3, Y1, Y5
-	VPERM2I128   $0x31, Y3, Y1, Y1
 	VADDPS       Y5, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y2, Y3
+	VPERM2I128   $0x20, Y4, Y2, Y5
 	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VADDPS       Y4, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), R10
-	VORPS        (R10)(SI*8), Y1, Y1
+	VORPS        (R9)(DI*8), Y1, Y1
 	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x00000100, DI
-	ADDQ         $0x04, SI
-	SUBQ         $0x04, R9
-	CMPQ         R9, $0x04
-	JHI          group5
+	ADDQ         $0x04, DI
+	CMPQ         DI, DX
+	JNE          group5
+	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job4
 
-skip4:
-	CMPQ   R9, $0x02
-	JHI    skip8
-	CMPQ   R9, $0x01
-	JHI    skip9
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	MOVQ   Stage_Chunks+0(AX), R10
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip9
+	CMPQ    BX, $0x01
+	JHI     skip10
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk10:
-	VMOVUPS      (R9), Y3
-	VSUBPS       (DI), Y3, Y3
-	VMULPS       Y3, Y3, Y3
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      32(R9), Y3
-	VSUBPS       32(DI), Y3, Y3
-	VMULPS       Y3, Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk10
+job11:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Y1
+	VSUBPS  (R10), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R9), Y2
+	VSUBPS  32(R10), Y2, Y2
+	VMULPS  Y2, Y2, Y2
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip12
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk13:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Y3
+	VSUBPS  (R10), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(R9), Y3
+	VSUBPS  32(R10), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk13
+
+skip12:
 	VADDPS       Y2, Y1, Y1
 	VPERM2I128   $0x20, Y1, Y1, Y2
 	VPERM2I128   $0x31, Y1, Y1, Y1
@@ -141,224 +171,313 @@ chunk10:
 	VADDPS       Y2, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen7
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job11
+	JMP          chosen8
 
-skip9:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R10
+skip10:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk11:
-	VMOVUPS      (R9), Y5
-	VSUBPS       (DI), Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VSUBPS       64(DI), Y5, Y5
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      32(R9), Y5
-	VSUBPS       32(DI), Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y3, Y3
-	VSUBPS       96(DI), Y5, Y5
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk11
-	VADDPS       Y3, Y1, Y1
+job14:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Y1
+	VSUBPS  (R10), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R10), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R9), Y3
+	VSUBPS  32(R10), Y3, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  96(R10), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip15
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk16:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Y5
+	VSUBPS  (R10), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y2, Y2
+	VSUBPS  64(R10), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS 32(R9), Y5
+	VSUBPS  32(R10), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y4, Y4
+	VSUBPS  96(R10), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk16
+
+skip15:
 	VADDPS       Y4, Y2, Y2
+	VADDPS       Y3, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y2, Y3
+	VPERM2I128   $0x31, Y2, Y2, Y2
+	VADDPS       Y3, Y2, Y2
 	VPERM2I128   $0x20, Y1, Y1, Y3
 	VPERM2I128   $0x31, Y1, Y1, Y1
 	VADDPS       Y3, Y1, Y1
-	VPERM2I128   $0x20, Y2, Y2, Y3
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen7
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job14
+	JMP          chosen8
 
-skip8:
-	CMPQ   R9, $0x03
-	JHI    skip12
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	MOVQ   Stage_Chunks+0(AX), R10
+skip9:
+	CMPQ BX, $0x03
+	JHI  skip17
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk13:
-	VMOVUPS      (R9), Y7
-	VSUBPS       (DI), Y7, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y1, Y1
-	VSUBPS       64(DI), Y7, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y2, Y2
-	VSUBPS       128(DI), Y7, Y7
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      32(R9), Y7
-	VSUBPS       32(DI), Y7, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y4, Y4
-	VSUBPS       96(DI), Y7, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y5, Y5
-	VSUBPS       160(DI), Y7, Y7
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk13
-	VADDPS       Y4, Y1, Y1
+job18:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Y1
+	VSUBPS  (R10), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R10), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R10), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R9), Y4
+	VSUBPS  32(R10), Y4, Y5
+	VMULPS  Y5, Y5, Y5
+	VSUBPS  96(R10), Y4, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  160(R10), Y4, Y4
+	VMULPS  Y4, Y4, Y4
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip19
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk20:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Y7
+	VSUBPS  (R10), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y2, Y2
+	VSUBPS  64(R10), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y3, Y3
+	VSUBPS  128(R10), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y1, Y1
+	VMOVUPS 32(R9), Y7
+	VSUBPS  32(R10), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y5, Y5
+	VSUBPS  96(R10), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VSUBPS  160(R10), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y4, Y4
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk20
+
+skip19:
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
-	VPERM2I128   $0x20, Y3, Y1, Y4
-	VPERM2I128   $0x31, Y3, Y1, Y1
 	VADDPS       Y4, Y1, Y1
-	VPERM2I128   $0x20, Y2, Y2, Y3
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y2, Y4
+	VPERM2I128   $0x31, Y1, Y2, Y1
+	VADDPS       Y4, Y1, Y1
+	VPERM2I128   $0x20, Y3, Y3, Y2
+	VPERM2I128   $0x31, Y3, Y3, Y3
+	VADDPS       Y2, Y3, Y2
 	VPUNPCKLQDQ  Y2, Y1, Y3
 	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen7
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job18
+	JMP          chosen8
 
-skip12:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	MOVQ   Stage_Chunks+0(AX), R10
+skip17:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk14:
-	VMOVUPS      (R9), Y9
-	VSUBPS       (DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y1, Y1
-	VSUBPS       64(DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VSUBPS       128(DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VSUBPS       192(DI), Y9, Y9
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y4, Y4
-	VMOVUPS      32(R9), Y9
-	VSUBPS       32(DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VSUBPS       96(DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VSUBPS       160(DI), Y9, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y7, Y7
-	VSUBPS       224(DI), Y9, Y9
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk14
-	VADDPS       Y5, Y1, Y1
+job21:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Y1
+	VSUBPS  (R10), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R10), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R10), Y1, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  192(R10), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R9), Y5
+	VSUBPS  32(R10), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  96(R10), Y5, Y7
+	VMULPS  Y7, Y7, Y7
+	VSUBPS  160(R10), Y5, Y8
+	VMULPS  Y8, Y8, Y8
+	VSUBPS  224(R10), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip22
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk23:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Y9
+	VSUBPS  (R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y2, Y2
+	VSUBPS  64(R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VSUBPS  128(R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y4, Y4
+	VSUBPS  192(R10), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R9), Y9
+	VSUBPS  32(R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y6, Y6
+	VSUBPS  96(R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y7, Y7
+	VSUBPS  160(R10), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VSUBPS  224(R10), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y5, Y5
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk23
+
+skip22:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
-	VPERM2I128   $0x20, Y3, Y1, Y5
-	VPERM2I128   $0x31, Y3, Y1, Y1
 	VADDPS       Y5, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y2, Y3
+	VPERM2I128   $0x20, Y4, Y2, Y5
 	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VADDPS       Y4, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job21
 
-chosen7:
-	VPERMQ  $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VMOVD   X0, SI
-	ANDL    Stage_IndexMask+0(AX), SI
-	ADDL    SI, Job_Cells+0(DX)(CX*4)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job3
-
+chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip16
+	JHI  skip25
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job17:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk18:
+job26:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VSUBPS  Y0, Y1, Y0
@@ -367,54 +486,71 @@ chunk18:
 	VMOVUPS 32(DI), Y1
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip27
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk28:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JNE     chunk18
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job17
-	JMP     chosen15
+	CMPQ    R8, $0x01
+	JNE     chunk28
 
-skip16:
+skip27:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job26
+	JMP  chosen24
+
+skip25:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job19:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip20
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job29:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare30
 
-halve21:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve21
-
-skip20:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back31:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	VPBROADCASTD Job_Alpha+0(DX), Y0
+	VMOVUPS      (SI), Y1
+	VMOVUPS      (DI), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y0, Y2, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      32(DI), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y0, Y2, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 32(DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip32
 	MOVQ         Stage_Chunks+0(AX), R8
 
-chunk22:
+chunk33:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Y1
 	VMOVUPS (DI), Y2
 	VSUBPS  Y1, Y2, Y2
@@ -429,20 +565,39 @@ chunk22:
 	VADDPS  Y3, Y1, Y1
 	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, 32(DI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	DECQ    R8
-	JNE     chunk22
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job19
+	CMPQ    R8, $0x01
+	JNE     chunk33
 
-chosen15:
+skip32:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job29
+
+chosen24:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
+
+rare30:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve34:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve34
+	MOVQ (DI)(SI*8), R8
+	JMP  back31
 
 // func gainFloatAVX2(p *byte)
 // Requires: AVX, AVX2
@@ -455,47 +610,59 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
-	ADDQ   Job_Bulb+0(CX), SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   Stage_Chunks+0(AX), DI
+	IMUL3Q  $0x40, BX, SI
+	ADDQ    Job_Bulb+0(CX), SI
+	VMOVUPS (SI), Y0
+	VMULPS  Y0, Y0, Y0
+	VMOVUPS 64(SI), Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 128(SI), Y2
+	VMULPS  Y2, Y2, Y2
+	VMOVUPS 192(SI), Y3
+	VMULPS  Y3, Y3, Y3
+	VMOVUPS 32(SI), Y4
+	VMULPS  Y4, Y4, Y4
+	VMOVUPS 96(SI), Y5
+	VMULPS  Y5, Y5, Y5
+	VMOVUPS 160(SI), Y6
+	VMULPS  Y6, Y6, Y6
+	VMOVUPS 224(SI), Y7
+	VMULPS  Y7, Y7, Y7
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip3
+	MOVQ    Stage_Chunks+0(AX), DI
 
-chunk3:
-	VMOVUPS      (SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y0, Y0
-	VMOVUPS      64(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y1, Y1
-	VMOVUPS      128(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y2, Y2
-	VMOVUPS      192(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y3, Y3
-	VMOVUPS      32(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y4, Y4
-	VMOVUPS      96(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y5, Y5
-	VMOVUPS      160(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y6, Y6
-	VMOVUPS      224(SI), Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk3
+chunk4:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS (SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 64(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y1, Y1
+	VMOVUPS 128(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS 192(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS 32(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS 96(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y5, Y5
+	VMOVUPS 160(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 224(SI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	DECQ    DI
+	CMPQ    DI, $0x01
+	JNE     chunk4
+
+skip3:
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -621,234 +788,299 @@ cue1:
 	MOVL         $0x7feb352d, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         $0xbf58476d1ce4e5b9, DX
-	MOVQ         $0x94d049bb133111eb, BX
-	MOVQ         Stage_Lanes+0(AX), SI
-	MOVQ         Stage_Present+0(AX), DI
-	MOVQ         Stage_Jobs+0(AX), R8
-	MOVQ         Stage_Jobs+8(AX), R9
+	MOVL         Stage_CounterStep+0(AX), DX
+	MOVQ         Stage_Lanes+0(AX), BX
+	MOVQ         Stage_Present+0(AX), SI
+	XORL         DI, DI
+	MOVQ         Stage_Chunks+0(AX), R8
 
-job2:
-	MOVQ         Job_Counter+0(R8), R10
-	MOVQ         Job_CounterStep+0(R8), R11
-	ADDQ         R11, Job_Counter+0(R8)
-	MOVQ         R10, R11
-	SHRQ         $0x1e, R11
-	XORQ         R11, R10
-	IMULQ        DX, R10
-	MOVQ         R10, R11
-	SHRQ         $0x1b, R11
-	XORQ         R11, R10
-	IMULQ        BX, R10
-	MOVQ         R10, R11
-	SHRQ         $0x1f, R11
-	XORQ         R11, R10
-	SHRQ         $0x20, R10
-	VMOVD        R10, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         Job_States+0(R8), R10
-	XORL         R11, R11
-	MOVQ         Stage_Chunks+0(AX), R12
+chunk2:
+	MOVQ Stage_Jobs+0(AX), R9
+	MOVQ Stage_Jobs+8(AX), R10
 
-chunk3:
-	VPADDD  (SI)(R11*1), Y1, Y2
-	VPSRLD  $0x10, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VPMULLD Y0, Y2, Y2
-	VPSRLD  $0x0f, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VANDPS  (DI)(R11*1), Y2, Y2
-	VMOVUPS Y2, (R10)(R11*1)
-	VPADDD  32(SI)(R11*1), Y1, Y2
-	VPSRLD  $0x10, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VPMULLD Y0, Y2, Y2
-	VPSRLD  $0x0f, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VANDPS  32(DI)(R11*1), Y2, Y2
-	VMOVUPS Y2, 32(R10)(R11*1)
-	ADDQ    $0x40, R11
-	DECQ    R12
-	JNE     chunk3
-	LEAQ    Job__size+0(R8), R8
-	DECQ    R9
-	JNE     job2
-	MOVQ    Stage_Subnet+0(AX), DX
-	ADDQ    Stage_Fanout+0(AX), DX
-	CMPQ    DX, $0x01
-	JEQ     skip4
-	MOVQ    Stage_Jobs+0(AX), DX
-	MOVQ    Stage_Jobs+8(AX), BX
+job3:
+	VPBROADCASTD Job_Counter+0(R9), Y1
+	MOVQ         Job_States+0(R9), R11
+	VPADDD       (BX)(DI*1), Y1, Y2
+	VPSRLD       $0x10, Y2, Y3
+	VXORPS       Y3, Y2, Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x0f, Y2, Y3
+	VXORPS       Y3, Y2, Y2
+	VANDPS       (SI)(DI*1), Y2, Y2
+	VMOVUPS      Y2, (R11)(DI*1)
+	VPADDD       32(BX)(DI*1), Y1, Y1
+	VPSRLD       $0x10, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VPMULLD      Y0, Y1, Y1
+	VPSRLD       $0x0f, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VANDPS       32(SI)(DI*1), Y1, Y1
+	VMOVUPS      Y1, 32(R11)(DI*1)
+	LEAQ         Job__size+0(R9), R9
+	DECQ         R10
+	JNE          job3
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNE          chunk2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
 
-job5:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
+	ADDL DX, Job_Counter+0(BX)
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job4
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip5
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip6
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job7:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x04
-	JLS          skip6
+	XORL         DI, DI
 
-group7:
-	MOVQ         CX, R10
-	SHLQ         $0x06, R10
-	ADDQ         Job_Bulb+0(DX), R10
-	MOVQ         DI, R11
+group8:
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	ADDQ         DI, R8
+	MOVQ         Stage_Tags+0(AX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
 	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(SI*4), R12
-	MOVQ         Job_States+0(DX), R13
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
+	LEAQ         (R12)(DI*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      (R13), Y3
+	VSUBPS       (R11), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R11), Y2, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       128(R11), Y2, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y7
+	VPMULLD      Y7, Y3, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y6
+	VMULPS       Y6, Y6, Y6
+	VSUBPS       192(R11), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y7
+	VPMULLD      Y7, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      32(R13), Y7
+	VSUBPS       32(R11), Y3, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VSUBPS       96(R11), Y3, Y9
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y10
+	VPMULLD      Y10, Y7, Y10
+	VCVTDQ2PS    Y10, Y10
+	VFMADD231PS  Y1, Y10, Y9
+	VMULPS       Y9, Y9, Y9
+	VSUBPS       160(R11), Y3, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y11
+	VPMULLD      Y11, Y7, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VSUBPS       224(R11), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y11
+	VPMULLD      Y11, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip9
 	MOVQ         Stage_Chunks+0(AX), R14
 
-chunk8:
-	VMOVUPS      (R10), Y10
+chunk10:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Y7
 	VMOVUPS      (R13), Y11
-	VSUBPS       (R11), Y10, Y12
+	VSUBPS       (R11), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y2, Y2
-	VSUBPS       64(R11), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y3, Y3
-	VSUBPS       128(R11), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y4, Y4
-	VSUBPS       192(R11), Y10, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y12
-	VPMULLD      Y12, Y11, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VMOVUPS      32(R10), Y10
-	VMOVUPS      32(R13), Y11
-	VSUBPS       32(R11), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y6, Y6
-	VSUBPS       96(R11), Y10, Y12
+	VSUBPS       64(R11), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VSUBPS       160(R11), Y10, Y12
+	VADDPS       Y12, Y5, Y5
+	VSUBPS       128(R11), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y8, Y8
-	VSUBPS       224(R11), Y10, Y10
+	VADDPS       Y12, Y6, Y6
+	VSUBPS       192(R11), Y7, Y7
 	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	DECQ         R14
-	JNE          chunk8
-	VADDPS       Y6, Y2, Y2
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      32(R10), Y7
+	VMOVUPS      32(R13), Y11
+	VSUBPS       32(R11), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VSUBPS       96(R11), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y9, Y9
+	VSUBPS       160(R11), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VSUBPS       224(R11), Y7, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y12
+	VPMULLD      Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y3, Y3
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk10
+
+skip9:
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
-	VPERM2I128   $0x20, Y4, Y2, Y1
-	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y1, Y2, Y1
-	VPERM2I128   $0x20, Y5, Y3, Y2
-	VPERM2I128   $0x31, Y5, Y3, Y3
-	VADDPS       Y2, Y3, Y2
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y6, Y4, Y1
+	VPERM2I128   $0x31, Y6, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y5, Y3
+	VPERM2I128   $0x31, Y2, Y5, Y2
+	VADDPS       Y3, Y2, Y2
 	VPUNPCKLQDQ  Y2, Y1, Y3
 	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), R10
-	VORPS        (R10)(SI*8), Y1, Y1
+	VORPS        (R9)(DI*8), Y1, Y1
 	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x00000100, DI
-	ADDQ         $0x04, SI
-	SUBQ         $0x04, R9
-	CMPQ         R9, $0x04
-	JHI          group7
+	ADDQ         $0x04, DI
+	CMPQ         DI, DX
+	JNE          group8
+	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job7
 
 skip6:
-	CMPQ         R9, $0x02
-	JHI          skip10
-	CMPQ         R9, $0x01
-	JHI          skip11
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	MOVQ         Stage_Chunks+0(AX), R12
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip12
+	CMPQ    BX, $0x01
+	JHI     skip13
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk12:
+job14:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (R12), Y3
+	VSUBPS       (R10), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y4
+	VPMULLD      Y4, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(R12), Y4
+	VSUBPS       32(R10), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
+	VPMULLD      Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VFMADD231PS  Y1, Y4, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip15
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk16:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
 	VMOVUPS      (R9), Y4
-	VMOVUPS      (R11), Y5
-	VSUBPS       (DI), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y6
+	VMOVUPS      (R12), Y5
+	VSUBPS       (R10), Y4, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y6
 	VPMULLD      Y6, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	VMOVUPS      32(R9), Y4
-	VMOVUPS      32(R11), Y5
-	VSUBPS       32(DI), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y6
+	VMOVUPS      32(R12), Y5
+	VSUBPS       32(R10), Y4, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y6
 	VPMULLD      Y6, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk12
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk16
+
+skip15:
 	VADDPS       Y3, Y2, Y2
 	VPERM2I128   $0x20, Y2, Y2, Y1
 	VPERM2I128   $0x31, Y2, Y2, Y2
@@ -858,320 +1090,487 @@ chunk12:
 	VADDPS       Y2, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen9
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job14
+	JMP          chosen11
 
-skip11:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	MOVQ         Stage_Chunks+0(AX), R12
+skip13:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk13:
-	VMOVUPS      (R9), Y6
-	VMOVUPS      (R11), Y7
-	VSUBPS       (DI), Y6, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y9
-	VPMULLD      Y9, Y7, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y2, Y2
-	VSUBPS       64(DI), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y8
-	VPMULLD      Y8, Y7, Y7
+job17:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (R12), Y3
+	VSUBPS       (R10), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R10), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y5
+	VPMULLD      Y5, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(R12), Y5
+	VSUBPS       32(R10), Y3, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y7
+	VPMULLD      Y7, Y5, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y6
 	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y3, Y3
-	VMOVUPS      32(R9), Y6
-	VMOVUPS      32(R11), Y7
-	VSUBPS       32(DI), Y6, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y9
+	VSUBPS       96(R10), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y7
+	VPMULLD      Y7, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip18
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk19:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Y5
+	VMOVUPS      (R12), Y7
+	VSUBPS       (R10), Y5, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
 	VPMULLD      Y9, Y7, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
 	VADDPS       Y8, Y4, Y4
-	VSUBPS       96(DI), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y8
+	VSUBPS       64(R10), Y5, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y8
 	VPMULLD      Y8, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk13
-	VADDPS       Y4, Y2, Y2
+	VFMADD231PS  Y1, Y7, Y5
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      32(R9), Y5
+	VMOVUPS      32(R12), Y7
+	VSUBPS       32(R10), Y5, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VSUBPS       96(R10), Y5, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y8
+	VPMULLD      Y8, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y5
+	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y3, Y3
-	VPERM2I128   $0x20, Y2, Y2, Y1
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk19
+
+skip18:
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y4, Y4, Y1
+	VPERM2I128   $0x31, Y4, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y2, Y3
 	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y1
-	VPERM2I128   $0x20, Y3, Y3, Y2
-	VPERM2I128   $0x31, Y3, Y3, Y3
-	VADDPS       Y2, Y3, Y2
+	VADDPS       Y3, Y2, Y2
 	VPUNPCKLQDQ  Y2, Y1, Y3
 	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen9
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job17
+	JMP          chosen11
 
-skip10:
-	CMPQ         R9, $0x03
-	JHI          skip14
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	MOVQ         Stage_Chunks+0(AX), R12
+skip12:
+	CMPQ BX, $0x03
+	JHI  skip20
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk15:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      (R11), Y9
-	VSUBPS       (DI), Y8, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VSUBPS       64(DI), Y8, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VSUBPS       128(DI), Y8, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Y10
-	VPMULLD      Y10, Y9, Y9
+job21:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (R12), Y3
+	VSUBPS       (R10), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R10), Y2, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       128(R10), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y6
+	VPMULLD      Y6, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(R12), Y6
+	VSUBPS       32(R10), Y3, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y8
+	VPMULLD      Y8, Y6, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y1, Y8, Y7
+	VMULPS       Y7, Y7, Y7
+	VSUBPS       96(R10), Y3, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y9
+	VPMULLD      Y9, Y6, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y4, Y4
-	VMOVUPS      32(R9), Y8
-	VMOVUPS      32(R11), Y9
-	VSUBPS       32(DI), Y8, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y11
+	VSUBPS       160(R10), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y9
+	VPMULLD      Y9, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip22
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk23:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Y6
+	VMOVUPS      (R12), Y9
+	VSUBPS       (R10), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       64(R10), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y5, Y5
-	VSUBPS       96(DI), Y8, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y11
+	VSUBPS       128(R10), Y6, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y10
+	VPMULLD      Y10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      32(R9), Y6
+	VMOVUPS      32(R12), Y9
+	VSUBPS       32(R10), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VSUBPS       160(DI), Y8, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       96(R10), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VSUBPS       160(R10), Y6, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y10
 	VPMULLD      Y10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk15
-	VADDPS       Y5, Y2, Y2
+	VFMADD231PS  Y1, Y9, Y6
+	VMULPS       Y6, Y6, Y6
 	VADDPS       Y6, Y3, Y3
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk23
+
+skip22:
 	VADDPS       Y7, Y4, Y4
-	VPERM2I128   $0x20, Y4, Y2, Y1
-	VPERM2I128   $0x31, Y4, Y2, Y2
+	VADDPS       Y8, Y5, Y5
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y4, Y1
+	VPERM2I128   $0x31, Y2, Y4, Y2
 	VADDPS       Y1, Y2, Y1
-	VPERM2I128   $0x20, Y3, Y3, Y2
-	VPERM2I128   $0x31, Y3, Y3, Y3
+	VPERM2I128   $0x20, Y5, Y5, Y2
+	VPERM2I128   $0x31, Y5, Y5, Y3
 	VADDPS       Y2, Y3, Y2
 	VPUNPCKLQDQ  Y2, Y1, Y3
 	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	JMP          chosen9
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job21
+	JMP          chosen11
 
-skip14:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
-	MOVQ         Stage_Chunks+0(AX), R12
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk16:
-	VMOVUPS      (R9), Y10
-	VMOVUPS      (R11), Y11
-	VSUBPS       (DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y2, Y2
-	VSUBPS       64(DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y3, Y3
-	VSUBPS       128(DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Y13
+job24:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (R12), Y3
+	VSUBPS       (R10), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R10), Y2, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       128(R10), Y2, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y7
+	VPMULLD      Y7, Y3, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y6
+	VMULPS       Y6, Y6, Y6
+	VSUBPS       192(R10), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y7
+	VPMULLD      Y7, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(R12), Y7
+	VSUBPS       32(R10), Y3, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VSUBPS       96(R10), Y3, Y9
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y10
+	VPMULLD      Y10, Y7, Y10
+	VCVTDQ2PS    Y10, Y10
+	VFMADD231PS  Y1, Y10, Y9
+	VMULPS       Y9, Y9, Y9
+	VSUBPS       160(R10), Y3, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y11
+	VPMULLD      Y11, Y7, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VSUBPS       224(R10), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y11
+	VPMULLD      Y11, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip25
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk26:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Y7
+	VMOVUPS      (R12), Y11
+	VSUBPS       (R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y4, Y4
-	VSUBPS       192(DI), Y10, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Y12
-	VPMULLD      Y12, Y11, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VMOVUPS      32(R9), Y10
-	VMOVUPS      32(R11), Y11
-	VSUBPS       32(DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Y13
+	VSUBPS       64(R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y5, Y5
+	VSUBPS       128(R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y6, Y6
-	VSUBPS       96(DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VSUBPS       160(DI), Y10, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Y13
+	VSUBPS       192(R10), Y7, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y12
+	VPMULLD      Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      32(R9), Y7
+	VMOVUPS      32(R12), Y11
+	VSUBPS       32(R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VSUBPS       224(DI), Y10, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Y12
+	VSUBPS       96(R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y9, Y9
+	VSUBPS       160(R10), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VSUBPS       224(R10), Y7, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk16
-	VADDPS       Y6, Y2, Y2
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y3, Y3
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk26
+
+skip25:
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
-	VPERM2I128   $0x20, Y4, Y2, Y1
-	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y1, Y2, Y1
-	VPERM2I128   $0x20, Y5, Y3, Y2
-	VPERM2I128   $0x31, Y5, Y3, Y3
-	VADDPS       Y2, Y3, Y2
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y6, Y4, Y1
+	VPERM2I128   $0x31, Y6, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y5, Y3
+	VPERM2I128   $0x31, Y2, Y5, Y2
+	VADDPS       Y3, Y2, Y2
 	VPUNPCKLQDQ  Y2, Y1, Y3
 	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R8)(SI*8), Y2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job24
 
-chosen9:
-	VPERMQ  $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VMOVD   X0, SI
-	ANDL    Stage_IndexMask+0(AX), SI
-	ADDL    SI, Job_Cells+0(DX)(CX*4)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job5
-
-skip4:
+chosen11:
+skip5:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip18
+	JHI  skip28
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job19:
+job29:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	MOVQ         Stage_Multipliers+0(AX), R8
 	MOVQ         Job_States+0(DX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Y0
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk20:
 	VMOVUPS      (SI), Y1
 	VMOVUPS      (R9), Y2
 	VMOVUPS      (DI), Y3
@@ -1190,58 +1589,64 @@ chunk20:
 	VCVTDQ2PS    Y2, Y2
 	VFMADD231PS  Y0, Y2, Y1
 	VMOVUPS      Y1, 32(DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip30
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk31:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ         Stage_Stride+0(AX), SI
 	ADDQ         $0x40, R9
+	VMOVUPS      (SI), Y1
+	VMOVUPS      (R9), Y2
+	VMOVUPS      (DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      32(R9), Y2
+	VMOVUPS      32(DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, 32(DI)
 	DECQ         R10
-	JNE          chunk20
-	LEAQ         Job__size+0(DX), DX
-	DECQ         BX
-	JNE          job19
-	JMP          chosen17
+	CMPQ         R10, $0x01
+	JNE          chunk31
 
-skip18:
+skip30:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job29
+	JMP  chosen27
+
+skip28:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job21:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip22
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job32:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare33
 
-halve23:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve23
-
-skip22:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back34:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	MOVQ         Stage_Multipliers+0(AX), R8
 	MOVQ         Job_States+0(DX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Y0
 	VPBROADCASTD Job_Alpha+0(DX), Y1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk24:
 	VMOVUPS      (SI), Y2
 	VMOVUPS      (R9), Y3
 	VMOVUPS      (DI), Y4
@@ -1274,21 +1679,79 @@ chunk24:
 	VCVTDQ2PS    Y2, Y2
 	VFMADD231PS  Y0, Y2, Y4
 	VMOVUPS      Y4, 32(DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip35
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk36:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ         Stage_Stride+0(AX), SI
 	ADDQ         $0x40, R9
+	VMOVUPS      (SI), Y2
+	VMOVUPS      (R9), Y3
+	VMOVUPS      (DI), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y1, Y4, Y5
+	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y0, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
+	VPMULLD      Y2, Y3, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(DI), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y1, Y4, Y5
+	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y0, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
+	VPMULLD      Y2, Y3, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y4
+	VMOVUPS      Y4, 32(DI)
 	DECQ         R10
-	JNE          chunk24
-	LEAQ         Job__size+0(DX), DX
-	DECQ         BX
-	JNE          job21
+	CMPQ         R10, $0x01
+	JNE          chunk36
 
-chosen17:
+skip35:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job32
+
+chosen27:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
+
+rare33:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve37:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve37
+	MOVQ (DI)(SI*8), R8
+	JMP  back34
 
 // func sampleShortAVX2(p *byte)
 // Requires: AVX, AVX2, POPCNT
@@ -1297,116 +1760,156 @@ TEXT ·sampleShortAVX2(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x04
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R12
+	MOVL     Job_Firsts+0(BX)(CX*4), R8
+	ADDQ     DI, R8
+	MOVQ     Stage_Tags+0(AX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Y1
+	VPSUBW   (R11), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R11), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R11), Y1, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   192(R11), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R10), Y5
+	VPSUBW   32(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip6
+	MOVQ     Stage_Chunks+0(AX), R12
 
-chunk6:
-	VMOVUPS     (R10), Y5
-	VPSUBW      (R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y1, Y1
-	VPSUBW      64(R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y2, Y2
-	VPSUBW      128(R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      192(R11), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VMOVUPS     32(R10), Y5
-	VPSUBW      32(R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y1, Y1
-	VPSUBW      96(R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y2, Y2
-	VPSUBW      160(R11), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      224(R11), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
-	DECQ        R12
-	JNE         chunk6
-	VPERM2I128  $0x20, Y3, Y1, Y5
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDD      Y5, Y1, Y1
-	VPERM2I128  $0x20, Y4, Y2, Y3
+chunk7:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y5
+	VPSUBW   (R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   64(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   128(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   192(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VMOVUPS  32(R10), Y5
+	VPSUBW   32(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk7
+
+skip6:
+	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
-	VPADDD      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y3, Y4
+	VPERM2I128  $0x31, Y1, Y3, Y1
+	VPADDD      Y4, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
 	VPADDD      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
-	MOVQ        Stage_Tags+0(AX), R10
-	VORPS       (R10)(SI*8), Y1, Y1
+	MOVQ        Job_Wins+0(BX), R10
+	VPMULUDQ    (R10)(R8*8), Y1, Y1
+	VORPS       (R9)(DI*8), Y1, Y1
 	VMINPD      Y1, Y0, Y0
-	ADDQ        $0x00000100, DI
-	ADDQ        $0x04, SI
-	SUBQ        $0x04, R9
-	CMPQ        R9, $0x04
-	JHI         group5
+	ADDQ        $0x04, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Y0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
 
-skip4:
-	CMPQ   R9, $0x02
-	JHI    skip8
-	CMPQ   R9, $0x01
-	JHI    skip9
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	MOVQ   Stage_Chunks+0(AX), R10
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip9
+	CMPQ    BX, $0x01
+	JHI     skip10
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk10:
-	VMOVUPS     (R9), Y2
-	VPSUBW      (DI), Y2, Y2
-	VPMADDWD    Y2, Y2, Y2
-	VPADDD      Y2, Y1, Y1
-	VMOVUPS     32(R9), Y2
-	VPSUBW      32(DI), Y2, Y2
-	VPMADDWD    Y2, Y2, Y2
-	VPADDD      Y2, Y1, Y1
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk10
+job11:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Y1
+	VPSUBW   (R10), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R9), Y2
+	VPSUBW   32(R10), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip12
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk13:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y2
+	VPSUBW   (R10), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  32(R9), Y2
+	VPSUBW   32(R10), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk13
+
+skip12:
 	VPERM2I128  $0x20, Y1, Y1, Y2
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDD      Y2, Y1, Y1
@@ -1415,196 +1918,303 @@ chunk10:
 	VPADDD      Y2, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job11
+	JMP         chosen8
 
-skip9:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	MOVQ   Stage_Chunks+0(AX), R10
+skip10:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk11:
-	VMOVUPS     (R9), Y3
-	VPSUBW      (DI), Y3, Y4
-	VPMADDWD    Y4, Y4, Y4
-	VPADDD      Y4, Y1, Y1
-	VPSUBW      64(DI), Y3, Y3
-	VPMADDWD    Y3, Y3, Y3
+job14:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Y1
+	VPSUBW   (R10), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R10), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R9), Y3
+	VPSUBW   32(R10), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   96(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip15
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk16:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y3
+	VPSUBW   (R10), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   64(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  32(R9), Y3
+	VPSUBW   32(R10), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   96(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk16
+
+skip15:
+	VPERM2I128  $0x20, Y2, Y2, Y3
+	VPERM2I128  $0x31, Y2, Y2, Y2
 	VPADDD      Y3, Y2, Y2
-	VMOVUPS     32(R9), Y3
-	VPSUBW      32(DI), Y3, Y4
-	VPMADDWD    Y4, Y4, Y4
-	VPADDD      Y4, Y1, Y1
-	VPSUBW      96(DI), Y3, Y3
-	VPMADDWD    Y3, Y3, Y3
-	VPADDD      Y3, Y2, Y2
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk11
 	VPERM2I128  $0x20, Y1, Y1, Y3
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDD      Y3, Y1, Y1
-	VPERM2I128  $0x20, Y2, Y2, Y3
-	VPERM2I128  $0x31, Y2, Y2, Y2
-	VPADDD      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
 	VPADDD      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job14
+	JMP         chosen8
 
-skip8:
-	CMPQ   R9, $0x03
-	JHI    skip12
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   Stage_Chunks+0(AX), R10
+skip9:
+	CMPQ BX, $0x03
+	JHI  skip17
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk13:
-	VMOVUPS     (R9), Y4
-	VPSUBW      (DI), Y4, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	VPSUBW      64(DI), Y4, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y2, Y2
-	VPSUBW      128(DI), Y4, Y4
-	VPMADDWD    Y4, Y4, Y4
-	VPADDD      Y4, Y3, Y3
-	VMOVUPS     32(R9), Y4
-	VPSUBW      32(DI), Y4, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y1, Y1
-	VPSUBW      96(DI), Y4, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y2, Y2
-	VPSUBW      160(DI), Y4, Y4
-	VPMADDWD    Y4, Y4, Y4
-	VPADDD      Y4, Y3, Y3
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk13
-	VPERM2I128  $0x20, Y3, Y1, Y4
-	VPERM2I128  $0x31, Y3, Y1, Y1
+job18:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Y1
+	VPSUBW   (R10), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R10), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R10), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R9), Y4
+	VPSUBW   32(R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   96(R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   160(R10), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip19
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk20:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y4
+	VPSUBW   (R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   64(R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   128(R10), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  32(R9), Y4
+	VPSUBW   32(R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   96(R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   160(R10), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk20
+
+skip19:
+	VPERM2I128  $0x20, Y1, Y2, Y4
+	VPERM2I128  $0x31, Y1, Y2, Y1
 	VPADDD      Y4, Y1, Y1
-	VPERM2I128  $0x20, Y2, Y2, Y3
-	VPERM2I128  $0x31, Y2, Y2, Y2
-	VPADDD      Y3, Y2, Y2
+	VPERM2I128  $0x20, Y3, Y3, Y2
+	VPERM2I128  $0x31, Y3, Y3, Y3
+	VPADDD      Y2, Y3, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDD      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job18
+	JMP         chosen8
 
-skip12:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R10
+skip17:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk14:
-	VMOVUPS     (R9), Y5
-	VPSUBW      (DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y1, Y1
-	VPSUBW      64(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y2, Y2
-	VPSUBW      128(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      192(DI), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VMOVUPS     32(R9), Y5
-	VPSUBW      32(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y1, Y1
-	VPSUBW      96(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y2, Y2
-	VPSUBW      160(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      224(DI), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk14
-	VPERM2I128  $0x20, Y3, Y1, Y5
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDD      Y5, Y1, Y1
-	VPERM2I128  $0x20, Y4, Y2, Y3
+job21:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Y1
+	VPSUBW   (R10), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R10), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R10), Y1, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   192(R10), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R9), Y5
+	VPSUBW   32(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip22
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk23:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y5
+	VPSUBW   (R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   64(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   128(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   192(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VMOVUPS  32(R9), Y5
+	VPSUBW   32(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk23
+
+skip22:
+	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
-	VPADDD      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y3, Y4
+	VPERM2I128  $0x31, Y1, Y3, Y1
+	VPADDD      Y4, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
 	VPADDD      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job21
 
-chosen7:
-	VPERMQ  $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VMOVD   X0, SI
-	ANDL    Stage_IndexMask+0(AX), SI
-	ADDL    SI, Job_Cells+0(DX)(CX*4)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job3
-
+chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip16
+	JHI  skip25
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip17
+	JHI  skip26
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job18:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk19:
+job27:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VPSUBW  Y0, Y1, Y0
@@ -1613,62 +2223,251 @@ chunk19:
 	VMOVUPS 32(DI), Y1
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip28
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk29:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JNE     chunk19
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job18
-	JMP     chosen15
+	CMPQ    R8, $0x01
+	JNE     chunk29
 
-skip17:
+skip28:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job27
+	JMP  chosen24
+
+skip26:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job20:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip21
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job30:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare31
 
-halve22:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve22
-
-skip21:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back32:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip33
 	MOVQ         Stage_Chunks+0(AX), R9
 
-chunk23:
+chunk34:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, 32(R8)
+	VMOVUPS  Y5, 32(SI)
+	DECQ     R9
+	CMPQ     R9, $0x01
+	JNE      chunk34
+
+skip33:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job30
+	JMP  chosen24
+
+skip25:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip35
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job36:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare37
+
+back38:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, (R8)
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, 32(R8)
+	VMOVUPS      Y7, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip39
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk40:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      Stage_Stride+0(AX), R8
+	ADDQ      Stage_Stride+0(AX), SI
 	VMOVUPS   (R8), Y4
 	VMOVUPS   (DI), Y5
 	VPSUBW    Y4, Y5, Y5
@@ -1684,30 +2483,25 @@ chunk23:
 	VPADDW    Y7, Y9, Y9
 	VANDPS    Y2, Y8, Y7
 	VORPS     Y3, Y7, Y7
-	CMPB      Job_MayStall+0(DX), $0x00
-	JEQ       skip24
-	XORL      R10, R10
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y6, Y4, Y4
+	VPCMPEQW  Y4, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	NEGQ      R10
-	VXORPS    Y4, Y4, Y4
-	VPCMPEQW  Y4, Y5, Y4
+	VPCMPEQW  Y5, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	ADDQ      R10, Job_Stalled+0(DX)
-
-skip24:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -1725,103 +2519,125 @@ skip24:
 	VPADDW    Y7, Y9, Y9
 	VANDPS    Y2, Y8, Y7
 	VORPS     Y3, Y7, Y7
-	CMPB      Job_MayStall+0(DX), $0x00
-	JEQ       skip25
-	XORL      R10, R10
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y6, Y4, Y4
+	VPCMPEQW  Y4, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	NEGQ      R10
-	VXORPS    Y4, Y4, Y4
-	VPCMPEQW  Y4, Y5, Y4
+	VPCMPEQW  Y5, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	ADDQ      R10, Job_Stalled+0(DX)
+	VMOVUPS   Y9, 32(R8)
+	VMOVUPS   Y7, 32(SI)
+	DECQ      R9
+	CMPQ      R9, $0x01
+	JNE       chunk40
 
-skip25:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	DECQ    R9
-	JNE     chunk23
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job20
-	JMP     chosen15
+skip39:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job36
+	JMP  chosen24
 
-skip16:
+skip35:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job26:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip27
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job41:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare42
 
-halve28:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve28
-
-skip27:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back43:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	MOVL         Job_Dither+0(DX), R9
 	MOVQ         R9, R10
-	SHLQ         $0x0d, R10
-	XORQ         R10, R9
-	ANDL         R9, R9
+	SHLL         $0x0d, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHRQ         $0x11, R10
-	XORQ         R10, R9
+	SHRL         $0x11, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHLQ         $0x05, R10
-	XORQ         R10, R9
+	SHLL         $0x05, R10
+	XORL         R10, R9
 	MOVL         R9, Job_Dither+0(DX)
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Y3
 	VPBROADCASTW Job_Dither+2(DX), Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      (DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (SI), Y7
+	VPMULLW      (R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      32(R8), Y5
+	VMOVUPS      32(DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(SI), Y7
+	VPMULLW      32(R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      Y6, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip44
 	MOVQ         Stage_Chunks+0(AX), R10
 
-chunk29:
+chunk45:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     $0x40, R9
 	VMOVUPS  (R8), Y5
 	VMOVUPS  (DI), Y6
 	VPSUBW   Y5, Y6, Y6
@@ -1862,22 +2678,75 @@ chunk29:
 	VANDPS   Y2, Y7, Y6
 	VMOVUPS  Y5, 32(R8)
 	VMOVUPS  Y6, 32(SI)
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
-	ADDQ     $0x40, R9
 	DECQ     R10
-	JNE      chunk29
-	LEAQ     Job__size+0(DX), DX
-	DECQ     BX
-	JNE      job26
+	CMPQ     R10, $0x01
+	JNE      chunk45
 
-chosen15:
+skip44:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job41
+
+chosen24:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
+
+rare31:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve46:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve46
+	MOVQ (DI)(SI*8), R8
+	JMP  back32
+
+rare37:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve47:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve47
+	MOVQ (DI)(SI*8), R8
+	JMP  back38
+
+rare42:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve48:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve48
+	MOVQ (DI)(SI*8), R8
+	JMP  back43
 
 // func gainShortAVX2(p *byte)
 // Requires: AVX, AVX2
@@ -1890,43 +2759,63 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
-	ADDQ   Job_Bulb+0(CX), SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   Stage_Chunks+0(AX), DI
+	IMUL3Q   $0x40, BX, SI
+	ADDQ     Job_Bulb+0(CX), SI
+	VMOVUPS  (SI), Y0
+	VPMADDWD Y0, Y0, Y0
+	VMOVUPS  64(SI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  128(SI), Y2
+	VPMADDWD Y2, Y2, Y2
+	VMOVUPS  192(SI), Y3
+	VPMADDWD Y3, Y3, Y3
+	VMOVUPS  32(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip3
+	MOVQ     Stage_Chunks+0(AX), DI
 
-chunk3:
-	VMOVUPS      (SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y0, Y0
-	VMOVUPS      64(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y1, Y1
-	VMOVUPS      128(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VMOVUPS      192(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VMOVUPS      32(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y0, Y0
-	VMOVUPS      96(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y1, Y1
-	VMOVUPS      160(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VMOVUPS      224(SI), Y4
-	VPMADDWD     Y4, Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk3
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  64(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  128(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  192(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	VMOVUPS  32(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	DECQ     DI
+	CMPQ     DI, $0x01
+	JNE      chunk4
+
+skip3:
 	VPERM2I128   $0x20, Y2, Y0, Y4
 	VPERM2I128   $0x31, Y2, Y0, Y0
 	VPADDD       Y4, Y0, Y0
@@ -2012,9 +2901,7 @@ cue3:
 	VPERMQ     $0xd8, Y8, Y8
 	VPMAXSW    Y2, Y8, Y9
 	VPMINSW    Y3, Y9, Y9
-	VXORPS     Y9, Y8, Y8
-	VXORPS     Y10, Y10, Y10
-	VPCMPEQW   Y10, Y8, Y8
+	VPCMPEQW   Y9, Y8, Y8
 	VPMOVMSKB  Y8, R14
 	NOTL       R14
 	ANDL       $0x55555555, R14
@@ -2033,9 +2920,7 @@ cue3:
 	VPERMQ     $0xd8, Y8, Y8
 	VPMAXSW    Y2, Y8, Y9
 	VPMINSW    Y3, Y9, Y9
-	VXORPS     Y9, Y8, Y8
-	VXORPS     Y10, Y10, Y10
-	VPCMPEQW   Y10, Y8, Y8
+	VPCMPEQW   Y9, Y8, Y8
 	VPMOVMSKB  Y8, R13
 	NOTL       R13
 	ANDL       $0x55555555, R13
@@ -2095,9 +2980,7 @@ cue3:
 	VPACKSSDW    Y7, Y6, Y6
 	VPMAXSW      Y0, Y6, Y7
 	VPMINSW      Y1, Y7, Y7
-	VXORPS       Y7, Y6, Y6
-	VXORPS       Y8, Y8, Y8
-	VPCMPEQW     Y8, Y6, Y6
+	VPCMPEQW     Y7, Y6, Y6
 	VPMOVMSKB    Y6, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
@@ -2118,9 +3001,7 @@ cue3:
 	VPACKSSDW    Y7, Y5, Y5
 	VPMAXSW      Y0, Y5, Y6
 	VPMINSW      Y1, Y6, Y6
-	VXORPS       Y6, Y5, Y5
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQW     Y7, Y5, Y5
+	VPCMPEQW     Y6, Y5, Y5
 	VPMOVMSKB    Y5, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
@@ -2148,34 +3029,27 @@ TEXT ·sampleLongAVX2(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x04
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
+	MOVL   Job_Firsts+0(BX)(CX*4), R8
+	ADDQ   DI, R8
+	MOVQ   Stage_Tags+0(AX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -2183,61 +3057,86 @@ group5:
 	MOVQ   Stage_Chunks+0(AX), R12
 
 span6:
-	MOVQ    Stage_Span+0(AX), R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Y5
+	VPSUBW   (R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPSUBW   64(R11), Y5, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPSUBW   128(R11), Y5, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPSUBW   192(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VMOVUPS  32(R10), Y9
+	VPSUBW   32(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R11), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	CMPQ     R13, $0x01
+	JEQ      skip7
 
-chunk7:
-	VMOVUPS     (R10), Y9
-	VPSUBW      (R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y5, Y5
-	VPSUBW      64(R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y6, Y6
-	VPSUBW      128(R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y7, Y7
-	VPSUBW      192(R11), Y9, Y9
-	VPMADDWD    Y9, Y9, Y9
-	VPADDD      Y9, Y8, Y8
-	VMOVUPS     32(R10), Y9
-	VPSUBW      32(R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y5, Y5
-	VPSUBW      96(R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y6, Y6
-	VPSUBW      160(R11), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y7, Y7
-	VPSUBW      224(R11), Y9, Y9
-	VPMADDWD    Y9, Y9, Y9
-	VPADDD      Y9, Y8, Y8
+chunk8:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y9
+	VPSUBW   (R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   64(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   128(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   192(R11), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	VMOVUPS  32(R10), Y9
+	VPSUBW   32(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R11), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R11), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk8
+
+skip7:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ        Stage_Stride+0(AX), R11
-	DECQ        R13
-	JNE         chunk7
 	VXORPS      Y9, Y9, Y9
-	VPUNPCKLDQ  Y9, Y5, Y10
-	VPUNPCKHDQ  Y9, Y5, Y5
-	VPADDQ      Y10, Y5, Y5
-	VPADDQ      Y5, Y1, Y1
-	VPUNPCKLDQ  Y9, Y6, Y5
+	VPUNPCKLDQ  Y9, Y6, Y10
 	VPUNPCKHDQ  Y9, Y6, Y6
-	VPADDQ      Y5, Y6, Y5
-	VPADDQ      Y5, Y2, Y2
-	VPUNPCKLDQ  Y9, Y7, Y5
-	VPUNPCKHDQ  Y9, Y7, Y6
-	VPADDQ      Y5, Y6, Y5
-	VPADDQ      Y5, Y3, Y3
-	VPUNPCKLDQ  Y9, Y8, Y5
-	VPUNPCKHDQ  Y9, Y8, Y6
-	VPADDQ      Y5, Y6, Y5
+	VPADDQ      Y10, Y6, Y6
+	VPADDQ      Y6, Y1, Y1
+	VPUNPCKLDQ  Y9, Y7, Y6
+	VPUNPCKHDQ  Y9, Y7, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y2, Y2
+	VPUNPCKLDQ  Y9, Y8, Y6
+	VPUNPCKHDQ  Y9, Y8, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y3, Y3
+	VPUNPCKLDQ  Y9, Y5, Y6
+	VPUNPCKHDQ  Y9, Y5, Y5
+	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y5, Y4, Y4
 	SUBQ        Stage_Span+0(AX), R12
 	JGT         span6
@@ -2250,118 +3149,179 @@ chunk7:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
+	MOVQ        Job_Wins+0(BX), R10
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R8)(SI*8), Y2, Y2
+	VPMULUDQ    (R10)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
+	VPMULUDQ    (R10)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	MOVQ        Stage_Tags+0(AX), R10
-	VORPS       (R10)(SI*8), Y1, Y1
+	VORPS       (R9)(DI*8), Y1, Y1
 	VMINPD      Y1, Y0, Y0
-	ADDQ        $0x00000100, DI
-	ADDQ        $0x04, SI
-	SUBQ        $0x04, R9
-	CMPQ        R9, $0x04
-	JHI         group5
+	ADDQ        $0x04, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Y0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
 
-skip4:
-	CMPQ   R9, $0x02
-	JHI    skip9
-	CMPQ   R9, $0x01
-	JHI    skip10
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip10
+	CMPQ    BX, $0x01
+	JHI     skip11
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job12:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Y1, Y1, Y1
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span11:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Y2, Y2, Y2
+span13:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Y2
+	VPSUBW   (R10), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VMOVUPS  32(R9), Y3
+	VPSUBW   32(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	CMPQ     R12, $0x01
+	JEQ      skip14
 
-chunk12:
-	VMOVUPS     (R9), Y3
-	VPSUBW      (DI), Y3, Y3
-	VPMADDWD    Y3, Y3, Y3
-	VPADDD      Y3, Y2, Y2
-	VMOVUPS     32(R9), Y3
-	VPSUBW      32(DI), Y3, Y3
-	VPMADDWD    Y3, Y3, Y3
-	VPADDD      Y3, Y2, Y2
+chunk15:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y3
+	VPSUBW   (R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	VMOVUPS  32(R9), Y3
+	VPSUBW   32(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk15
+
+skip14:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk12
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Y3, Y3, Y3
 	VPUNPCKLDQ  Y3, Y2, Y4
 	VPUNPCKHDQ  Y3, Y2, Y2
 	VPADDQ      Y4, Y2, Y2
 	VPADDQ      Y2, Y1, Y1
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span11
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span13
 	VPERM2I128  $0x20, Y1, Y1, Y2
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDQ      Y2, Y1, Y1
 	VPUNPCKLQDQ Y1, Y1, Y2
 	VPUNPCKHQDQ Y1, Y1, Y1
 	VPADDQ      Y2, Y1, Y1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R8)(SI*8), Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen8
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job12
+	JMP         chosen9
 
-skip10:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip11:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job16:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span13:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
+span17:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Y3
+	VPSUBW   (R10), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   64(R10), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VMOVUPS  32(R9), Y5
+	VPSUBW   32(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   96(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	CMPQ     R12, $0x01
+	JEQ      skip18
 
-chunk14:
-	VMOVUPS     (R9), Y5
-	VPSUBW      (DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      64(DI), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VMOVUPS     32(R9), Y5
-	VPSUBW      32(DI), Y5, Y6
-	VPMADDWD    Y6, Y6, Y6
-	VPADDD      Y6, Y3, Y3
-	VPSUBW      96(DI), Y5, Y5
-	VPMADDWD    Y5, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+chunk19:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y5
+	VPSUBW   (R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   64(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VMOVUPS  32(R9), Y5
+	VPSUBW   32(R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   96(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk19
+
+skip18:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk14
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Y5, Y5, Y5
-	VPUNPCKLDQ  Y5, Y3, Y6
-	VPUNPCKHDQ  Y5, Y3, Y3
-	VPADDQ      Y6, Y3, Y3
-	VPADDQ      Y3, Y1, Y1
-	VPUNPCKLDQ  Y5, Y4, Y3
+	VPUNPCKLDQ  Y5, Y4, Y6
 	VPUNPCKHDQ  Y5, Y4, Y4
-	VPADDQ      Y3, Y4, Y3
+	VPADDQ      Y6, Y4, Y4
+	VPADDQ      Y4, Y1, Y1
+	VPUNPCKLDQ  Y5, Y3, Y4
+	VPUNPCKHDQ  Y5, Y3, Y3
+	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y3, Y2, Y2
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span13
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span17
 	VPERM2I128  $0x20, Y1, Y1, Y3
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
@@ -2371,75 +3331,114 @@ chunk14:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R8)(SI*8), Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen8
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job16
+	JMP         chosen9
 
-skip9:
-	CMPQ   R9, $0x03
-	JHI    skip15
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip10:
+	CMPQ BX, $0x03
+	JHI  skip20
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span16:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
+span22:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Y4
+	VPSUBW   (R10), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPSUBW   64(R10), Y4, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPSUBW   128(R10), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VMOVUPS  32(R9), Y7
+	VPSUBW   32(R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   96(R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   160(R10), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	CMPQ     R12, $0x01
+	JEQ      skip23
 
-chunk17:
-	VMOVUPS     (R9), Y7
-	VPSUBW      (DI), Y7, Y8
-	VPMADDWD    Y8, Y8, Y8
-	VPADDD      Y8, Y4, Y4
-	VPSUBW      64(DI), Y7, Y8
-	VPMADDWD    Y8, Y8, Y8
-	VPADDD      Y8, Y5, Y5
-	VPSUBW      128(DI), Y7, Y7
-	VPMADDWD    Y7, Y7, Y7
-	VPADDD      Y7, Y6, Y6
-	VMOVUPS     32(R9), Y7
-	VPSUBW      32(DI), Y7, Y8
-	VPMADDWD    Y8, Y8, Y8
-	VPADDD      Y8, Y4, Y4
-	VPSUBW      96(DI), Y7, Y8
-	VPMADDWD    Y8, Y8, Y8
-	VPADDD      Y8, Y5, Y5
-	VPSUBW      160(DI), Y7, Y7
-	VPMADDWD    Y7, Y7, Y7
-	VPADDD      Y7, Y6, Y6
+chunk24:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y7
+	VPSUBW   (R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   64(R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   128(R10), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	VMOVUPS  32(R9), Y7
+	VPSUBW   32(R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   96(R10), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   160(R10), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk24
+
+skip23:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk17
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Y7, Y7, Y7
-	VPUNPCKLDQ  Y7, Y4, Y8
-	VPUNPCKHDQ  Y7, Y4, Y4
-	VPADDQ      Y8, Y4, Y4
-	VPADDQ      Y4, Y1, Y1
-	VPUNPCKLDQ  Y7, Y5, Y4
+	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
-	VPADDQ      Y4, Y5, Y4
-	VPADDQ      Y4, Y2, Y2
-	VPUNPCKLDQ  Y7, Y6, Y4
-	VPUNPCKHDQ  Y7, Y6, Y5
-	VPADDQ      Y4, Y5, Y4
+	VPADDQ      Y8, Y5, Y5
+	VPADDQ      Y5, Y1, Y1
+	VPUNPCKLDQ  Y7, Y6, Y5
+	VPUNPCKHDQ  Y7, Y6, Y6
+	VPADDQ      Y5, Y6, Y5
+	VPADDQ      Y5, Y2, Y2
+	VPUNPCKLDQ  Y7, Y4, Y5
+	VPUNPCKHDQ  Y7, Y4, Y4
+	VPADDQ      Y5, Y4, Y4
 	VPADDQ      Y4, Y3, Y3
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span16
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span22
 	VPERM2I128  $0x20, Y3, Y1, Y4
 	VPERM2I128  $0x31, Y3, Y1, Y1
 	VPADDQ      Y4, Y1, Y1
@@ -2449,85 +3448,128 @@ chunk17:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R8)(SI*8), Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	JMP         chosen8
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job21
+	JMP         chosen9
 
-skip15:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span18:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
+span26:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Y5
+	VPSUBW   (R10), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPSUBW   64(R10), Y5, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPSUBW   128(R10), Y5, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPSUBW   192(R10), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VMOVUPS  32(R9), Y9
+	VPSUBW   32(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R10), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	CMPQ     R12, $0x01
+	JEQ      skip27
 
-chunk19:
-	VMOVUPS     (R9), Y9
-	VPSUBW      (DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y5, Y5
-	VPSUBW      64(DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y6, Y6
-	VPSUBW      128(DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y7, Y7
-	VPSUBW      192(DI), Y9, Y9
-	VPMADDWD    Y9, Y9, Y9
-	VPADDD      Y9, Y8, Y8
-	VMOVUPS     32(R9), Y9
-	VPSUBW      32(DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y5, Y5
-	VPSUBW      96(DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y6, Y6
-	VPSUBW      160(DI), Y9, Y10
-	VPMADDWD    Y10, Y10, Y10
-	VPADDD      Y10, Y7, Y7
-	VPSUBW      224(DI), Y9, Y9
-	VPMADDWD    Y9, Y9, Y9
-	VPADDD      Y9, Y8, Y8
+chunk28:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Y9
+	VPSUBW   (R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   64(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   128(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   192(R10), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	VMOVUPS  32(R9), Y9
+	VPSUBW   32(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R10), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R10), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk28
+
+skip27:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk19
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Y9, Y9, Y9
-	VPUNPCKLDQ  Y9, Y5, Y10
-	VPUNPCKHDQ  Y9, Y5, Y5
-	VPADDQ      Y10, Y5, Y5
-	VPADDQ      Y5, Y1, Y1
-	VPUNPCKLDQ  Y9, Y6, Y5
+	VPUNPCKLDQ  Y9, Y6, Y10
 	VPUNPCKHDQ  Y9, Y6, Y6
-	VPADDQ      Y5, Y6, Y5
-	VPADDQ      Y5, Y2, Y2
-	VPUNPCKLDQ  Y9, Y7, Y5
-	VPUNPCKHDQ  Y9, Y7, Y6
-	VPADDQ      Y5, Y6, Y5
-	VPADDQ      Y5, Y3, Y3
-	VPUNPCKLDQ  Y9, Y8, Y5
-	VPUNPCKHDQ  Y9, Y8, Y6
-	VPADDQ      Y5, Y6, Y5
+	VPADDQ      Y10, Y6, Y6
+	VPADDQ      Y6, Y1, Y1
+	VPUNPCKLDQ  Y9, Y7, Y6
+	VPUNPCKHDQ  Y9, Y7, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y2, Y2
+	VPUNPCKLDQ  Y9, Y8, Y6
+	VPUNPCKHDQ  Y9, Y8, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y3, Y3
+	VPUNPCKLDQ  Y9, Y5, Y6
+	VPUNPCKHDQ  Y9, Y5, Y5
+	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y5, Y4, Y4
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span18
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span26
 	VPERM2I128  $0x20, Y3, Y1, Y5
 	VPERM2I128  $0x31, Y3, Y1, Y1
 	VPADDQ      Y5, Y1, Y1
@@ -2537,45 +3579,41 @@ chunk19:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R8)(SI*8), Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R8)(SI*8), Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job25
 
-chosen8:
-	VPERMQ  $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VMINPD  Y1, Y0, Y0
-	VMOVD   X0, SI
-	ANDL    Stage_IndexMask+0(AX), SI
-	ADDL    SI, Job_Cells+0(DX)(CX*4)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job3
-
+chosen9:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip21
+	JHI  skip30
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip22
+	JHI  skip31
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job23:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk24:
+job32:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VPSUBW  Y0, Y1, Y0
@@ -2584,62 +3622,251 @@ chunk24:
 	VMOVUPS 32(DI), Y1
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip33
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk34:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JNE     chunk24
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job23
-	JMP     chosen20
+	CMPQ    R8, $0x01
+	JNE     chunk34
 
-skip22:
+skip33:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job32
+	JMP  chosen29
+
+skip31:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job25:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip26
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job35:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare36
 
-halve27:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve27
-
-skip26:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back37:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip38
 	MOVQ         Stage_Chunks+0(AX), R9
 
-chunk28:
+chunk39:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, 32(R8)
+	VMOVUPS  Y5, 32(SI)
+	DECQ     R9
+	CMPQ     R9, $0x01
+	JNE      chunk39
+
+skip38:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job35
+	JMP  chosen29
+
+skip30:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip40
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job41:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare42
+
+back43:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, (R8)
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, 32(R8)
+	VMOVUPS      Y7, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip44
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk45:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      Stage_Stride+0(AX), R8
+	ADDQ      Stage_Stride+0(AX), SI
 	VMOVUPS   (R8), Y4
 	VMOVUPS   (DI), Y5
 	VPSUBW    Y4, Y5, Y5
@@ -2655,30 +3882,25 @@ chunk28:
 	VPADDW    Y7, Y9, Y9
 	VANDPS    Y2, Y8, Y7
 	VORPS     Y3, Y7, Y7
-	CMPB      Job_MayStall+0(DX), $0x00
-	JEQ       skip29
-	XORL      R10, R10
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y6, Y4, Y4
+	VPCMPEQW  Y4, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	NEGQ      R10
-	VXORPS    Y4, Y4, Y4
-	VPCMPEQW  Y4, Y5, Y4
+	VPCMPEQW  Y5, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	ADDQ      R10, Job_Stalled+0(DX)
-
-skip29:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -2696,103 +3918,125 @@ skip29:
 	VPADDW    Y7, Y9, Y9
 	VANDPS    Y2, Y8, Y7
 	VORPS     Y3, Y7, Y7
-	CMPB      Job_MayStall+0(DX), $0x00
-	JEQ       skip30
-	XORL      R10, R10
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y6, Y4, Y4
+	VPCMPEQW  Y4, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	NEGQ      R10
-	VXORPS    Y4, Y4, Y4
-	VPCMPEQW  Y4, Y5, Y4
+	VPCMPEQW  Y5, Y6, Y4
 	VPMOVMSKB Y4, R11
 	NOTL      R11
 	ANDL      $0x55555555, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, R10
 	ADDQ      R10, Job_Stalled+0(DX)
+	VMOVUPS   Y9, 32(R8)
+	VMOVUPS   Y7, 32(SI)
+	DECQ      R9
+	CMPQ      R9, $0x01
+	JNE       chunk45
 
-skip30:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	DECQ    R9
-	JNE     chunk28
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job25
-	JMP     chosen20
+skip44:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job41
+	JMP  chosen29
 
-skip21:
+skip40:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job31:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip32
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job46:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare47
 
-halve33:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve33
-
-skip32:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back48:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	MOVL         Job_Dither+0(DX), R9
 	MOVQ         R9, R10
-	SHLQ         $0x0d, R10
-	XORQ         R10, R9
-	ANDL         R9, R9
+	SHLL         $0x0d, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHRQ         $0x11, R10
-	XORQ         R10, R9
+	SHRL         $0x11, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHLQ         $0x05, R10
-	XORQ         R10, R9
+	SHLL         $0x05, R10
+	XORL         R10, R9
 	MOVL         R9, Job_Dither+0(DX)
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Y3
 	VPBROADCASTW Job_Dither+2(DX), Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      (DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (SI), Y7
+	VPMULLW      (R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      32(R8), Y5
+	VMOVUPS      32(DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(SI), Y7
+	VPMULLW      32(R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      Y6, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip49
 	MOVQ         Stage_Chunks+0(AX), R10
 
-chunk34:
+chunk50:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     $0x40, R9
 	VMOVUPS  (R8), Y5
 	VMOVUPS  (DI), Y6
 	VPSUBW   Y5, Y6, Y6
@@ -2833,22 +4077,75 @@ chunk34:
 	VANDPS   Y2, Y7, Y6
 	VMOVUPS  Y5, 32(R8)
 	VMOVUPS  Y6, 32(SI)
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
-	ADDQ     $0x40, R9
 	DECQ     R10
-	JNE      chunk34
-	LEAQ     Job__size+0(DX), DX
-	DECQ     BX
-	JNE      job31
+	CMPQ     R10, $0x01
+	JNE      chunk50
 
-chosen20:
+skip49:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job46
+
+chosen29:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
+
+rare36:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve51:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve51
+	MOVQ (DI)(SI*8), R8
+	JMP  back37
+
+rare42:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve52:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve52
+	MOVQ (DI)(SI*8), R8
+	JMP  back43
+
+rare47:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve53:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve53
+	MOVQ (DI)(SI*8), R8
+	JMP  back48
 
 // func gainLongAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV
@@ -2861,8 +4158,7 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
+	IMUL3Q $0x40, BX, SI
 	ADDQ   Job_Bulb+0(CX), SI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -2871,42 +4167,64 @@ cue2:
 	MOVQ   Stage_Chunks+0(AX), DI
 
 span3:
-	MOVQ    Stage_Span+0(AX), R8
-	CMPQ    R8, DI
-	CMOVQGT DI, R8
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
+	MOVQ     Stage_Span+0(AX), R8
+	CMPQ     R8, DI
+	CMOVQGT  DI, R8
+	VMOVUPS  (SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VMOVUPS  64(SI), Y5
+	VPMADDWD Y5, Y5, Y5
+	VMOVUPS  128(SI), Y6
+	VPMADDWD Y6, Y6, Y6
+	VMOVUPS  192(SI), Y7
+	VPMADDWD Y7, Y7, Y7
+	VMOVUPS  32(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y4, Y4
+	VMOVUPS  96(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VMOVUPS  160(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VMOVUPS  224(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y7, Y7
+	CMPQ     R8, $0x01
+	JEQ      skip4
 
-chunk4:
-	VMOVUPS      (SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y4, Y4
-	VMOVUPS      64(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y5, Y5
-	VMOVUPS      128(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y6, Y6
-	VMOVUPS      192(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      32(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y4, Y4
-	VMOVUPS      96(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y5, Y5
-	VMOVUPS      160(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y6, Y6
-	VMOVUPS      224(SI), Y8
-	VPMADDWD     Y8, Y8, Y8
-	VPADDD       Y8, Y7, Y7
+chunk5:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y4, Y4
+	VMOVUPS  64(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VMOVUPS  128(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VMOVUPS  192(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y7, Y7
+	VMOVUPS  32(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y4, Y4
+	VMOVUPS  96(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VMOVUPS  160(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VMOVUPS  224(SI), Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y7, Y7
+	DECQ     R8
+	CMPQ     R8, $0x01
+	JNE      chunk5
+
+skip4:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         R8
-	JNE          chunk4
 	VXORPS       Y8, Y8, Y8
 	VPUNPCKLDQ   Y8, Y4, Y9
 	VPUNPCKHDQ   Y8, Y4, Y4

@@ -10,132 +10,159 @@ TEXT ·sampleIdealAVX512(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x08
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R12
+	MOVL    Job_Firsts+0(BX)(CX*4), R8
+	ADDQ    DI, R8
+	MOVQ    Stage_Tags+0(AX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R11), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R11), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R11), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  448(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip6
+	MOVQ    Stage_Chunks+0(AX), R12
 
-chunk6:
-	VMOVUPS      (R10), Z9
-	VSUBPS       (R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VSUBPS       64(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VSUBPS       128(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VSUBPS       192(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VSUBPS       256(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VSUBPS       320(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VSUBPS       384(R11), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z7, Z7
-	VSUBPS       448(R11), Z9, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z8, Z8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	DECQ         R12
-	JNE          chunk6
-	VSHUFI64X2   $0x44, Z3, Z1, Z9
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z9, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z5
-	VADDPS       Z3, Z5, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z5
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
+chunk7:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z9
+	VSUBPS  (R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z2, Z2
+	VSUBPS  64(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z3, Z3
+	VSUBPS  128(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z4, Z4
+	VSUBPS  192(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z5, Z5
+	VSUBPS  256(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z6, Z6
+	VSUBPS  320(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z7, Z7
+	VSUBPS  384(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z8, Z8
+	VSUBPS  448(R11), Z9, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z1, Z1
+	DECQ    R12
+	CMPQ    R12, $0x01
+	JNE     chunk7
+
+skip6:
+	VSHUFI64X2   $0x44, Z4, Z2, Z9
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x44, Z8, Z6, Z3
-	VSHUFI64X2   $0xee, Z8, Z6, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z9, Z2, Z2
+	VSHUFI64X2   $0x44, Z8, Z6, Z4
+	VSHUFI64X2   $0xee, Z8, Z6, Z6
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x44, Z1, Z7, Z4
+	VSHUFI64X2   $0xee, Z1, Z7, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), R10
-	VORPS        (R10)(SI*8), Z1, Z1
+	VORPS        (R9)(DI*8), Z1, Z1
 	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x08, SI
-	SUBQ         $0x08, R9
-	CMPQ         R9, $0x08
-	JHI          group5
+	ADDQ         $0x08, DI
+	CMPQ         DI, DX
+	JNE          group5
+	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job4
 
-skip4:
-	CMPQ   R9, $0x04
-	JHI    skip8
-	CMPQ   R9, $0x02
-	JHI    skip9
-	CMPQ   R9, $0x01
-	JHI    skip10
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	MOVQ   Stage_Chunks+0(AX), R10
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip9
+	CMPQ    BX, $0x02
+	JHI     skip10
+	CMPQ    BX, $0x01
+	JHI     skip11
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk11:
-	VMOVUPS      (R9), Z2
-	VSUBPS       (DI), Z2, Z2
-	VMULPS       Z2, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk11
+job12:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip13
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk14:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z2
+	VSUBPS  (R10), Z2, Z2
+	VMULPS  Z2, Z2, Z2
+	VADDPS  Z2, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk14
+
+skip13:
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VADDPS       Z2, Z1, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z2
@@ -146,42 +173,150 @@ chunk11:
 	VADDPS       Z2, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job12
+	JMP          chosen8
 
-skip10:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   Stage_Chunks+0(AX), R10
+skip11:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk12:
-	VMOVUPS      (R9), Z3
-	VSUBPS       (DI), Z3, Z4
-	VMULPS       Z4, Z4, Z4
-	VADDPS       Z4, Z1, Z1
-	VSUBPS       64(DI), Z3, Z3
-	VMULPS       Z3, Z3, Z3
+job15:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip16
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk17:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z3
+	VSUBPS  (R10), Z3, Z4
+	VMULPS  Z4, Z4, Z4
+	VADDPS  Z4, Z2, Z2
+	VSUBPS  64(R10), Z3, Z3
+	VMULPS  Z3, Z3, Z3
+	VADDPS  Z3, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk17
+
+skip16:
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
 	VADDPS       Z3, Z2, Z2
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk12
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
 	VSHUFI64X2   $0x4e, Z1, Z1, Z3
 	VADDPS       Z3, Z1, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z3
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
 	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job15
+	JMP          chosen8
+
+skip10:
+	CMPQ BX, $0x03
+	JHI  skip18
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job19:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip20
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk21:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z4
+	VSUBPS  (R10), Z4, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z2, Z2
+	VSUBPS  64(R10), Z4, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z3, Z3
+	VSUBPS  128(R10), Z4, Z4
+	VMULPS  Z4, Z4, Z4
+	VADDPS  Z4, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk21
+
+skip20:
+	VSHUFI64X2   $0x44, Z1, Z2, Z4
+	VSHUFI64X2   $0xee, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VSHUFI64X2   $0x4e, Z3, Z3, Z2
+	VADDPS       Z2, Z3, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -190,103 +325,177 @@ chunk12:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job19
+	JMP          chosen8
 
-skip9:
-	CMPQ   R9, $0x03
-	JHI    skip13
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   Stage_Chunks+0(AX), R10
+skip18:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk14:
-	VMOVUPS      (R9), Z4
-	VSUBPS       (DI), Z4, Z5
-	VMULPS       Z5, Z5, Z5
-	VADDPS       Z5, Z1, Z1
-	VSUBPS       64(DI), Z4, Z5
-	VMULPS       Z5, Z5, Z5
+job22:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip23
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk24:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z5
+	VSUBPS  (R10), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z2, Z2
+	VSUBPS  64(R10), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z3, Z3
+	VSUBPS  128(R10), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z4, Z4
+	VSUBPS  192(R10), Z5, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk24
+
+skip23:
+	VSHUFI64X2   $0x44, Z4, Z2, Z5
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z5, Z2, Z2
-	VSUBPS       128(DI), Z4, Z4
-	VMULPS       Z4, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk14
-	VSHUFI64X2   $0x44, Z3, Z1, Z4
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
+	VSHUFI64X2   $0x88, Z2, Z2, Z4
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x44, Z1, Z3, Z4
+	VSHUFI64X2   $0xee, Z1, Z3, Z1
 	VADDPS       Z4, Z1, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z3
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
 	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job22
+	JMP          chosen8
 
-skip13:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   Stage_Chunks+0(AX), R10
+skip9:
+	CMPQ BX, $0x06
+	JHI  skip25
+	CMPQ BX, $0x05
+	JHI  skip26
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk15:
-	VMOVUPS      (R9), Z5
-	VSUBPS       (DI), Z5, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z1, Z1
-	VSUBPS       64(DI), Z5, Z6
-	VMULPS       Z6, Z6, Z6
+job27:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R10), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip28
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk29:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z6
+	VSUBPS  (R10), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z2, Z2
+	VSUBPS  64(R10), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z3, Z3
+	VSUBPS  128(R10), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z4, Z4
+	VSUBPS  192(R10), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z5, Z5
+	VSUBPS  256(R10), Z6, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk29
+
+skip28:
+	VSHUFI64X2   $0x44, Z4, Z2, Z6
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z6, Z2, Z2
-	VSUBPS       128(DI), Z5, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z3, Z3
-	VSUBPS       192(DI), Z5, Z5
-	VMULPS       Z5, Z5, Z5
-	VADDPS       Z5, Z4, Z4
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk15
-	VSHUFI64X2   $0x44, Z3, Z1, Z5
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x4e, Z1, Z1, Z4
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z2, Z4
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z5, Z3, Z2
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z2, Z3, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -295,128 +504,202 @@ chunk15:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job27
+	JMP          chosen8
 
-skip8:
-	CMPQ   R9, $0x06
-	JHI    skip16
-	CMPQ   R9, $0x05
-	JHI    skip17
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   Stage_Chunks+0(AX), R10
+skip26:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk18:
-	VMOVUPS      (R9), Z6
-	VSUBPS       (DI), Z6, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z1, Z1
-	VSUBPS       64(DI), Z6, Z7
-	VMULPS       Z7, Z7, Z7
+job30:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R10), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R10), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip31
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk32:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z7
+	VSUBPS  (R10), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z2, Z2
+	VSUBPS  64(R10), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z3, Z3
+	VSUBPS  128(R10), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z4, Z4
+	VSUBPS  192(R10), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z5, Z5
+	VSUBPS  256(R10), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z6, Z6
+	VSUBPS  320(R10), Z7, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk32
+
+skip31:
+	VSHUFI64X2   $0x44, Z4, Z2, Z7
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z7, Z2, Z2
-	VSUBPS       128(DI), Z6, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z3, Z3
-	VSUBPS       192(DI), Z6, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z4, Z4
-	VSUBPS       256(DI), Z6, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z5, Z5
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk18
-	VSHUFI64X2   $0x44, Z3, Z1, Z6
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z6, Z1, Z1
-	VSHUFI64X2   $0x4e, Z5, Z5, Z3
-	VADDPS       Z3, Z5, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z5
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
+	VSHUFI64X2   $0x4e, Z6, Z6, Z4
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x4e, Z1, Z1, Z4
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job30
+	JMP          chosen8
 
-skip17:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	MOVQ   Stage_Chunks+0(AX), R10
+skip25:
+	CMPQ BX, $0x07
+	JHI  skip33
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk19:
-	VMOVUPS      (R9), Z7
-	VSUBPS       (DI), Z7, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z1, Z1
-	VSUBPS       64(DI), Z7, Z8
-	VMULPS       Z8, Z8, Z8
+job34:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R10), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R10), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R10), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip35
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk36:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z8
+	VSUBPS  (R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z2, Z2
+	VSUBPS  64(R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z3, Z3
+	VSUBPS  128(R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z4, Z4
+	VSUBPS  192(R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z5, Z5
+	VSUBPS  256(R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z6, Z6
+	VSUBPS  320(R10), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z7, Z7
+	VSUBPS  384(R10), Z8, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk36
+
+skip35:
+	VSHUFI64X2   $0x44, Z4, Z2, Z8
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z8, Z2, Z2
-	VSUBPS       128(DI), Z7, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z3, Z3
-	VSUBPS       192(DI), Z7, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z4, Z4
-	VSUBPS       256(DI), Z7, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z5, Z5
-	VSUBPS       320(DI), Z7, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z6, Z6
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk19
-	VSHUFI64X2   $0x44, Z3, Z1, Z7
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z7, Z1, Z1
-	VSHUFI64X2   $0x4e, Z5, Z5, Z3
-	VADDPS       Z3, Z5, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z5
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x4e, Z6, Z6, Z3
-	VADDPS       Z3, Z6, Z3
+	VSHUFI64X2   $0x44, Z1, Z6, Z4
+	VSHUFI64X2   $0xee, Z1, Z6, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z2, Z4
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z5, Z3, Z2
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x4e, Z7, Z7, Z3
+	VADDPS       Z3, Z7, Z3
 	VSHUFI64X2   $0x88, Z3, Z2, Z4
 	VSHUFI64X2   $0xdd, Z3, Z2, Z2
 	VADDPS       Z4, Z2, Z2
@@ -425,245 +708,208 @@ chunk19:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job34
+	JMP          chosen8
 
-skip16:
-	CMPQ   R9, $0x07
-	JHI    skip20
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), R10
+skip33:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk21:
-	VMOVUPS      (R9), Z8
-	VSUBPS       (DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z1, Z1
-	VSUBPS       64(DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
+job37:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	IMUL3Q  $0x40, CX, R9
+	ADDQ    Job_Bulb+0(BX), R9
+	IMUL3Q  $0x40, R8, R10
+	ADDQ    Job_Weights+0(BX), R10
+	VMOVUPS (R9), Z1
+	VSUBPS  (R10), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R10), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R10), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R10), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R10), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R10), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R10), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  448(R10), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip38
+	MOVQ    Stage_Chunks+0(AX), R11
+
+chunk39:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ    Stage_Stride+0(AX), R10
+	VMOVUPS (R9), Z9
+	VSUBPS  (R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z2, Z2
+	VSUBPS  64(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z3, Z3
+	VSUBPS  128(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z4, Z4
+	VSUBPS  192(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z5, Z5
+	VSUBPS  256(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z6, Z6
+	VSUBPS  320(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z7, Z7
+	VSUBPS  384(R10), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z8, Z8
+	VSUBPS  448(R10), Z9, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z1, Z1
+	DECQ    R11
+	CMPQ    R11, $0x01
+	JNE     chunk39
+
+skip38:
+	VSHUFI64X2   $0x44, Z4, Z2, Z9
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z9, Z2, Z2
-	VSUBPS       128(DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z3, Z3
-	VSUBPS       192(DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z4, Z4
-	VSUBPS       256(DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z5, Z5
-	VSUBPS       320(DI), Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z6, Z6
-	VSUBPS       384(DI), Z8, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk21
-	VSHUFI64X2   $0x44, Z3, Z1, Z8
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z8, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z5
-	VADDPS       Z3, Z5, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z5
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x4e, Z6, Z6, Z3
-	VADDPS       Z3, Z6, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
+	VSHUFI64X2   $0x44, Z8, Z6, Z4
+	VSHUFI64X2   $0xee, Z8, Z6, Z6
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x44, Z1, Z7, Z4
+	VSHUFI64X2   $0xee, Z1, Z7, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen7
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job37
 
-skip20:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk22:
-	VMOVUPS      (R9), Z9
-	VSUBPS       (DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VSUBPS       64(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VSUBPS       128(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VSUBPS       192(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VSUBPS       256(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VSUBPS       320(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VSUBPS       384(DI), Z9, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z7, Z7
-	VSUBPS       448(DI), Z9, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z8, Z8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	DECQ         R10
-	JNE          chunk22
-	VSHUFI64X2   $0x44, Z3, Z1, Z9
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VADDPS       Z9, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z5
-	VADDPS       Z3, Z5, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z5
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z5, Z1, Z1
-	VSHUFI64X2   $0x44, Z4, Z2, Z3
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x44, Z8, Z6, Z3
-	VSHUFI64X2   $0xee, Z8, Z6, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-
-chosen7:
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VMOVD      X0, SI
-	ANDL       Stage_IndexMask+0(AX), SI
-	ADDL       SI, Job_Cells+0(DX)(CX*4)
-	LEAQ       Job__size+0(DX), DX
-	DECQ       BX
-	JNE        job3
-
+chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip24
+	JHI  skip41
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job25:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk26:
+job42:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Z0
 	VMOVUPS (DI), Z1
 	VSUBPS  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip43
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk44:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VSUBPS  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk26
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job25
-	JMP     chosen23
+	CMPQ    R8, $0x01
+	JNE     chunk44
 
-skip24:
+skip43:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job42
+	JMP  chosen40
+
+skip41:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job27:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip28
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job45:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare46
 
-halve29:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve29
-
-skip28:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back47:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	VPBROADCASTD Job_Alpha+0(DX), Z0
+	VMOVUPS      (SI), Z1
+	VMOVUPS      (DI), Z2
+	VSUBPS       Z1, Z2, Z2
+	VMULPS       Z0, Z2, Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z2, (DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip48
 	MOVQ         Stage_Chunks+0(AX), R8
 
-chunk30:
+chunk49:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Z1
 	VMOVUPS (DI), Z2
 	VSUBPS  Z1, Z2, Z2
@@ -671,23 +917,42 @@ chunk30:
 	VADDPS  Z3, Z1, Z1
 	VMOVUPS Z1, (SI)
 	VMOVUPS Z2, (DI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	DECQ    R8
-	JNE     chunk30
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job27
+	CMPQ    R8, $0x01
+	JNE     chunk49
 
-chosen23:
+skip48:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job45
+
+chosen40:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
 
+rare46:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve50:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve50
+	MOVQ (DI)(SI*8), R8
+	JMP  back47
+
 // func gainFloatAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·gainFloatAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ Stage_Jobs+0(AX), CX
@@ -697,47 +962,59 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
-	ADDQ   Job_Bulb+0(CX), SI
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), DI
+	IMUL3Q  $0x40, BX, SI
+	ADDQ    Job_Bulb+0(CX), SI
+	VMOVUPS (SI), Z0
+	VMULPS  Z0, Z0, Z0
+	VMOVUPS 64(SI), Z1
+	VMULPS  Z1, Z1, Z1
+	VMOVUPS 128(SI), Z2
+	VMULPS  Z2, Z2, Z2
+	VMOVUPS 192(SI), Z3
+	VMULPS  Z3, Z3, Z3
+	VMOVUPS 256(SI), Z4
+	VMULPS  Z4, Z4, Z4
+	VMOVUPS 320(SI), Z5
+	VMULPS  Z5, Z5, Z5
+	VMOVUPS 384(SI), Z6
+	VMULPS  Z6, Z6, Z6
+	VMOVUPS 448(SI), Z7
+	VMULPS  Z7, Z7, Z7
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip3
+	MOVQ    Stage_Chunks+0(AX), DI
 
-chunk3:
-	VMOVUPS      (SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z1, Z1
-	VMOVUPS      128(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z2, Z2
-	VMOVUPS      192(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z3, Z3
-	VMOVUPS      256(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z4, Z4
-	VMOVUPS      320(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z5, Z5
-	VMOVUPS      384(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z6, Z6
-	VMOVUPS      448(SI), Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk3
+chunk4:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS (SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z0, Z0
+	VMOVUPS 64(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z1, Z1
+	VMOVUPS 128(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z2, Z2
+	VMOVUPS 192(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z3, Z3
+	VMOVUPS 256(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z4, Z4
+	VMOVUPS 320(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z5, Z5
+	VMOVUPS 384(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z6, Z6
+	VMOVUPS 448(SI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	DECQ    DI
+	CMPQ    DI, $0x01
+	JNE     chunk4
+
+skip3:
 	VSHUFI64X2   $0x44, Z2, Z0, Z8
 	VSHUFI64X2   $0xee, Z2, Z0, Z0
 	VADDPS       Z8, Z0, Z0
@@ -863,223 +1140,262 @@ TEXT ·sampleNoisyAVX512(SB), NOSPLIT, $0-8
 cue1:
 	MOVL         $0x7feb352d, DX
 	VPBROADCASTD DX, Z0
-	MOVQ         $0xbf58476d1ce4e5b9, DX
-	MOVQ         $0x94d049bb133111eb, BX
-	MOVQ         Stage_Lanes+0(AX), SI
-	MOVQ         Stage_Present+0(AX), DI
-	MOVQ         Stage_Jobs+0(AX), R8
-	MOVQ         Stage_Jobs+8(AX), R9
+	MOVL         Stage_CounterStep+0(AX), DX
+	MOVQ         Stage_Lanes+0(AX), BX
+	MOVQ         Stage_Present+0(AX), SI
+	XORL         DI, DI
+	MOVQ         Stage_Chunks+0(AX), R8
 
-job2:
-	MOVQ         Job_Counter+0(R8), R10
-	MOVQ         Job_CounterStep+0(R8), R11
-	ADDQ         R11, Job_Counter+0(R8)
-	MOVQ         R10, R11
-	SHRQ         $0x1e, R11
-	XORQ         R11, R10
-	IMULQ        DX, R10
-	MOVQ         R10, R11
-	SHRQ         $0x1b, R11
-	XORQ         R11, R10
-	IMULQ        BX, R10
-	MOVQ         R10, R11
-	SHRQ         $0x1f, R11
-	XORQ         R11, R10
-	SHRQ         $0x20, R10
-	VPBROADCASTD R10, Z1
-	MOVQ         Job_States+0(R8), R10
-	XORL         R11, R11
-	MOVQ         Stage_Chunks+0(AX), R12
+chunk2:
+	MOVQ Stage_Jobs+0(AX), R9
+	MOVQ Stage_Jobs+8(AX), R10
 
-chunk3:
-	VPADDD  (SI)(R11*1), Z1, Z2
-	VPSRLD  $0x10, Z2, Z3
-	VXORPS  Z3, Z2, Z2
-	VPMULLD Z0, Z2, Z2
-	VPSRLD  $0x0f, Z2, Z3
-	VXORPS  Z3, Z2, Z2
-	VANDPS  (DI)(R11*1), Z2, Z2
-	VMOVUPS Z2, (R10)(R11*1)
-	ADDQ    $0x40, R11
-	DECQ    R12
-	JNE     chunk3
-	LEAQ    Job__size+0(R8), R8
-	DECQ    R9
-	JNE     job2
-	MOVQ    Stage_Subnet+0(AX), DX
-	ADDQ    Stage_Fanout+0(AX), DX
-	CMPQ    DX, $0x01
-	JEQ     skip4
-	MOVQ    Stage_Jobs+0(AX), DX
-	MOVQ    Stage_Jobs+8(AX), BX
+job3:
+	VPBROADCASTD Job_Counter+0(R9), Z1
+	MOVQ         Job_States+0(R9), R11
+	VPADDD       (BX)(DI*1), Z1, Z1
+	VPSRLD       $0x10, Z1, Z2
+	VXORPS       Z2, Z1, Z1
+	VPMULLD      Z0, Z1, Z1
+	VPSRLD       $0x0f, Z1, Z2
+	VXORPS       Z2, Z1, Z1
+	VANDPS       (SI)(DI*1), Z1, Z1
+	VMOVUPS      Z1, (R11)(DI*1)
+	LEAQ         Job__size+0(R9), R9
+	DECQ         R10
+	JNE          job3
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNE          chunk2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
 
-job5:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
+	ADDL DX, Job_Counter+0(BX)
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job4
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip5
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip6
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job7:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x08
-	JLS          skip6
+	XORL         DI, DI
 
-group7:
-	MOVQ         CX, R10
-	SHLQ         $0x06, R10
-	ADDQ         Job_Bulb+0(DX), R10
-	MOVQ         DI, R11
+group8:
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	ADDQ         DI, R8
+	MOVQ         Stage_Tags+0(AX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
 	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(SI*4), R12
-	MOVQ         Job_States+0(DX), R13
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
+	LEAQ         (R12)(DI*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R11), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R11), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R11), Z2, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       384(R11), Z2, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z3, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       448(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip9
 	MOVQ         Stage_Chunks+0(AX), R14
 
-chunk8:
-	VMOVUPS      (R10), Z10
+chunk10:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
 	VMOVUPS      (R13), Z11
-	VSUBPS       (R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Z13
-	VPMULLD      Z13, Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z2, Z2
-	VSUBPS       64(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Z13
-	VPMULLD      Z13, Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z3, Z3
-	VSUBPS       128(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       (R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z4, Z4
-	VSUBPS       192(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       64(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z5, Z5
-	VSUBPS       256(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+16(R12), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       128(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z6, Z6
-	VSUBPS       320(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+20(R12), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       192(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z7, Z7
-	VSUBPS       384(R11), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+24(R12), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       256(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z8, Z8
-	VSUBPS       448(R11), Z10, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+28(R12), Z12
-	VPMULLD      Z12, Z11, Z11
+	VSUBPS       320(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z9, Z9
+	VSUBPS       384(R11), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VSUBPS       448(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R12), Z11, Z11
 	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z9, Z9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	VFMADD231PS  Z1, Z11, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
 	DECQ         R14
-	JNE          chunk8
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x44, Z8, Z6, Z2
-	VSHUFI64X2   $0xee, Z8, Z6, Z4
-	VADDPS       Z2, Z4, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z4
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x44, Z9, Z7, Z3
-	VSHUFI64X2   $0xee, Z9, Z7, Z4
+	CMPQ         R14, $0x01
+	JNE          chunk10
+
+skip9:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x44, Z10, Z8, Z3
+	VSHUFI64X2   $0xee, Z10, Z8, Z4
 	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z3, Z1, Z4
+	VSHUFI64X2   $0xdd, Z3, Z1, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z3
+	VSHUFI64X2   $0xee, Z7, Z5, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x44, Z2, Z9, Z4
+	VSHUFI64X2   $0xee, Z2, Z9, Z2
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z4
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
 	VADDPS       Z4, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), R10
-	VORPS        (R10)(SI*8), Z1, Z1
+	VORPS        (R9)(DI*8), Z1, Z1
 	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x08, SI
-	SUBQ         $0x08, R9
-	CMPQ         R9, $0x08
-	JHI          group7
+	ADDQ         $0x08, DI
+	CMPQ         DI, DX
+	JNE          group8
+	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job7
 
 skip6:
-	CMPQ         R9, $0x04
-	JHI          skip10
-	CMPQ         R9, $0x02
-	JHI          skip11
-	CMPQ         R9, $0x01
-	JHI          skip12
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	MOVQ         Stage_Chunks+0(AX), R12
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip12
+	CMPQ    BX, $0x02
+	JHI     skip13
+	CMPQ    BX, $0x01
+	JHI     skip14
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk13:
+job15:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip16
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk17:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
 	VMOVUPS      (R9), Z3
-	VMOVUPS      (R11), Z4
-	VSUBPS       (DI), Z3, Z3
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z5
-	VPMULLD      Z5, Z4, Z4
+	VMOVUPS      (R12), Z4
+	VSUBPS       (R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z4, Z4
 	VCVTDQ2PS    Z4, Z4
 	VFMADD231PS  Z1, Z4, Z3
 	VMULPS       Z3, Z3, Z3
 	VADDPS       Z3, Z2, Z2
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk13
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk17
+
+skip16:
 	VSHUFI64X2   $0x4e, Z2, Z2, Z1
 	VADDPS       Z1, Z2, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z2
@@ -1090,56 +1406,89 @@ chunk13:
 	VADDPS       Z2, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job15
+	JMP          chosen11
 
-skip12:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	MOVQ         Stage_Chunks+0(AX), R12
+skip14:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk14:
-	VMOVUPS      (R9), Z4
-	VMOVUPS      (R11), Z5
-	VSUBPS       (DI), Z4, Z6
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z7
-	VPMULLD      Z7, Z5, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z2, Z2
-	VSUBPS       64(DI), Z4, Z4
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z6
-	VPMULLD      Z6, Z5, Z5
+job18:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFMADD231PS  Z1, Z5, Z4
 	VMULPS       Z4, Z4, Z4
-	VADDPS       Z4, Z3, Z3
+	VSUBPS       64(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip19
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk20:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk14
-	VSHUFI64X2   $0x4e, Z2, Z2, Z1
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z5
+	VSUBPS       (R10), Z3, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z5, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VADDPS       Z6, Z4, Z4
+	VSUBPS       64(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk20
+
+skip19:
+	VSHUFI64X2   $0x4e, Z4, Z4, Z1
+	VADDPS       Z1, Z4, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x4e, Z3, Z3, Z2
-	VADDPS       Z2, Z3, Z2
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -1148,67 +1497,103 @@ chunk14:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job18
+	JMP          chosen11
 
-skip11:
-	CMPQ         R9, $0x03
-	JHI          skip15
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	MOVQ         Stage_Chunks+0(AX), R12
+skip13:
+	CMPQ BX, $0x03
+	JHI  skip21
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk16:
-	VMOVUPS      (R9), Z5
-	VMOVUPS      (R11), Z6
-	VSUBPS       (DI), Z5, Z7
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z8
-	VPMULLD      Z8, Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z2, Z2
-	VSUBPS       64(DI), Z5, Z7
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z8
-	VPMULLD      Z8, Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z3, Z3
-	VSUBPS       128(DI), Z5, Z5
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z7
-	VPMULLD      Z7, Z6, Z6
+job22:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z1, Z6, Z5
 	VMULPS       Z5, Z5, Z5
-	VADDPS       Z5, Z4, Z4
+	VSUBPS       128(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip23
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk24:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk16
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z6
+	VSUBPS       (R10), Z3, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z6, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z7, Z4, Z4
+	VSUBPS       64(R10), Z3, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z6, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z7, Z5, Z5
+	VSUBPS       128(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk24
+
+skip23:
+	VSHUFI64X2   $0x44, Z2, Z4, Z1
+	VSHUFI64X2   $0xee, Z2, Z4, Z2
 	VADDPS       Z1, Z2, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z2
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
 	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x4e, Z3, Z3, Z2
-	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x4e, Z5, Z5, Z2
+	VADDPS       Z2, Z5, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -1217,74 +1602,113 @@ chunk16:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job22
+	JMP          chosen11
 
-skip15:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	MOVQ         Stage_Chunks+0(AX), R12
+skip21:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk17:
-	VMOVUPS      (R9), Z6
-	VMOVUPS      (R11), Z7
-	VSUBPS       (DI), Z6, Z8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z9
-	VPMULLD      Z9, Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z2, Z2
-	VSUBPS       64(DI), Z6, Z8
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z9
-	VPMULLD      Z9, Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z3, Z3
-	VSUBPS       128(DI), Z6, Z8
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z9
-	VPMULLD      Z9, Z7, Z9
+job25:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R10), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip26
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk27:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z7
+	VSUBPS       (R10), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z7, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z1, Z9, Z8
 	VMULPS       Z8, Z8, Z8
 	VADDPS       Z8, Z4, Z4
-	VSUBPS       192(DI), Z6, Z6
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Z8
-	VPMULLD      Z8, Z7, Z7
+	VSUBPS       64(R10), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z5, Z5
+	VSUBPS       128(R10), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z6, Z6
+	VSUBPS       192(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z7, Z7
 	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z5, Z5
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk17
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VFMADD231PS  Z1, Z7, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk27
+
+skip26:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z2, Z5, Z3
+	VSHUFI64X2   $0xee, Z2, Z5, Z2
+	VADDPS       Z3, Z2, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -1293,87 +1717,129 @@ chunk17:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job25
+	JMP          chosen11
 
-skip10:
-	CMPQ         R9, $0x06
-	JHI          skip18
-	CMPQ         R9, $0x05
-	JHI          skip19
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	MOVQ         Stage_Chunks+0(AX), R12
+skip12:
+	CMPQ BX, $0x06
+	JHI  skip28
+	CMPQ BX, $0x05
+	JHI  skip29
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk20:
-	VMOVUPS      (R9), Z7
-	VMOVUPS      (R11), Z8
-	VSUBPS       (DI), Z7, Z9
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z10
-	VPMULLD      Z10, Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z2, Z2
-	VSUBPS       64(DI), Z7, Z9
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z10
-	VPMULLD      Z10, Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z3, Z3
-	VSUBPS       128(DI), Z7, Z9
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z10
-	VPMULLD      Z10, Z8, Z10
+job30:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R10), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R10), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip31
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk32:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z8
+	VSUBPS       (R10), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z8, Z10
 	VCVTDQ2PS    Z10, Z10
 	VFMADD231PS  Z1, Z10, Z9
 	VMULPS       Z9, Z9, Z9
 	VADDPS       Z9, Z4, Z4
-	VSUBPS       192(DI), Z7, Z9
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Z10
-	VPMULLD      Z10, Z8, Z10
+	VSUBPS       64(R10), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z8, Z10
 	VCVTDQ2PS    Z10, Z10
 	VFMADD231PS  Z1, Z10, Z9
 	VMULPS       Z9, Z9, Z9
 	VADDPS       Z9, Z5, Z5
-	VSUBPS       256(DI), Z7, Z7
-	VPBROADCASTD 4*const_FirstCellDraw+16(R10), Z9
-	VPMULLD      Z9, Z8, Z8
+	VSUBPS       128(R10), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z6, Z6
+	VSUBPS       192(R10), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z7, Z7
+	VSUBPS       256(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z8, Z8
 	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z6, Z6
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk20
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x4e, Z6, Z6, Z2
-	VADDPS       Z2, Z6, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z4
+	VFMADD231PS  Z1, Z8, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk32
+
+skip31:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
 	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
 	VADDPS       Z2, Z3, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
@@ -1383,201 +1849,294 @@ chunk20:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job30
+	JMP          chosen11
 
-skip19:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	MOVQ         Stage_Chunks+0(AX), R12
+skip29:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk21:
-	VMOVUPS      (R9), Z8
-	VMOVUPS      (R11), Z9
-	VSUBPS       (DI), Z8, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z11
-	VPMULLD      Z11, Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VSUBPS       64(DI), Z8, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z11
-	VPMULLD      Z11, Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VSUBPS       128(DI), Z8, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z11
-	VPMULLD      Z11, Z9, Z11
+job33:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R10), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R10), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R10), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip34
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk35:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z9
+	VSUBPS       (R10), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z9, Z11
 	VCVTDQ2PS    Z11, Z11
 	VFMADD231PS  Z1, Z11, Z10
 	VMULPS       Z10, Z10, Z10
 	VADDPS       Z10, Z4, Z4
-	VSUBPS       192(DI), Z8, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Z11
-	VPMULLD      Z11, Z9, Z11
+	VSUBPS       64(R10), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z9, Z11
 	VCVTDQ2PS    Z11, Z11
 	VFMADD231PS  Z1, Z11, Z10
 	VMULPS       Z10, Z10, Z10
 	VADDPS       Z10, Z5, Z5
-	VSUBPS       256(DI), Z8, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+16(R10), Z11
-	VPMULLD      Z11, Z9, Z11
+	VSUBPS       128(R10), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z9, Z11
 	VCVTDQ2PS    Z11, Z11
 	VFMADD231PS  Z1, Z11, Z10
 	VMULPS       Z10, Z10, Z10
 	VADDPS       Z10, Z6, Z6
-	VSUBPS       320(DI), Z8, Z8
-	VPBROADCASTD 4*const_FirstCellDraw+20(R10), Z10
-	VPMULLD      Z10, Z9, Z9
+	VSUBPS       192(R10), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z7, Z7
+	VSUBPS       256(R10), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z8, Z8
+	VSUBPS       320(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z9, Z9
 	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk21
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x4e, Z6, Z6, Z2
-	VADDPS       Z2, Z6, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z4
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VFMADD231PS  Z1, Z9, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk35
+
+skip34:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x4e, Z8, Z8, Z3
+	VADDPS       Z3, Z8, Z3
+	VSHUFI64X2   $0x88, Z3, Z1, Z4
+	VSHUFI64X2   $0xdd, Z3, Z1, Z1
 	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x4e, Z7, Z7, Z3
-	VADDPS       Z3, Z7, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VSHUFI64X2   $0x44, Z7, Z5, Z3
+	VSHUFI64X2   $0xee, Z7, Z5, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x4e, Z2, Z2, Z4
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z4
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
 	VADDPS       Z4, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job33
+	JMP          chosen11
 
-skip18:
-	CMPQ         R9, $0x07
-	JHI          skip22
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	MOVQ         Stage_Chunks+0(AX), R12
+skip28:
+	CMPQ BX, $0x07
+	JHI  skip36
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk23:
-	VMOVUPS      (R9), Z9
-	VMOVUPS      (R11), Z10
-	VSUBPS       (DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z12
-	VPMULLD      Z12, Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z2, Z2
-	VSUBPS       64(DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z12
-	VPMULLD      Z12, Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z3, Z3
-	VSUBPS       128(DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z12
-	VPMULLD      Z12, Z10, Z12
+job37:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R10), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R10), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R10), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R10), Z2, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       384(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip38
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk39:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z10
+	VSUBPS       (R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z10, Z12
 	VCVTDQ2PS    Z12, Z12
 	VFMADD231PS  Z1, Z12, Z11
 	VMULPS       Z11, Z11, Z11
 	VADDPS       Z11, Z4, Z4
-	VSUBPS       192(DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Z12
-	VPMULLD      Z12, Z10, Z12
+	VSUBPS       64(R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z10, Z12
 	VCVTDQ2PS    Z12, Z12
 	VFMADD231PS  Z1, Z12, Z11
 	VMULPS       Z11, Z11, Z11
 	VADDPS       Z11, Z5, Z5
-	VSUBPS       256(DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+16(R10), Z12
-	VPMULLD      Z12, Z10, Z12
+	VSUBPS       128(R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z10, Z12
 	VCVTDQ2PS    Z12, Z12
 	VFMADD231PS  Z1, Z12, Z11
 	VMULPS       Z11, Z11, Z11
 	VADDPS       Z11, Z6, Z6
-	VSUBPS       320(DI), Z9, Z11
-	VPBROADCASTD 4*const_FirstCellDraw+20(R10), Z12
-	VPMULLD      Z12, Z10, Z12
+	VSUBPS       192(R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z10, Z12
 	VCVTDQ2PS    Z12, Z12
 	VFMADD231PS  Z1, Z12, Z11
 	VMULPS       Z11, Z11, Z11
 	VADDPS       Z11, Z7, Z7
-	VSUBPS       384(DI), Z9, Z9
-	VPBROADCASTD 4*const_FirstCellDraw+24(R10), Z11
-	VPMULLD      Z11, Z10, Z10
+	VSUBPS       256(R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z8, Z8
+	VSUBPS       320(R10), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z9, Z9
+	VSUBPS       384(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z10, Z10
 	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z8, Z8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk23
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x44, Z8, Z6, Z2
-	VSHUFI64X2   $0xee, Z8, Z6, Z4
-	VADDPS       Z2, Z4, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z4
+	VFMADD231PS  Z1, Z10, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk39
+
+skip38:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x44, Z2, Z8, Z3
+	VSHUFI64X2   $0xee, Z2, Z8, Z2
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
 	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
 	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x4e, Z7, Z7, Z3
-	VADDPS       Z3, Z7, Z3
+	VSHUFI64X2   $0x4e, Z9, Z9, Z3
+	VADDPS       Z3, Z9, Z3
 	VSHUFI64X2   $0x88, Z3, Z2, Z4
 	VSHUFI64X2   $0xdd, Z3, Z2, Z2
 	VADDPS       Z4, Z2, Z2
@@ -1586,253 +2145,333 @@ chunk23:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	JMP          chosen9
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job37
+	JMP          chosen11
 
-skip22:
-	MOVQ         CX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Job_Bulb+0(DX), R9
-	MOVQ         Stage_Multipliers+0(AX), R10
-	LEAQ         (R10)(SI*4), R10
-	MOVQ         Job_States+0(DX), R11
-	VPBROADCASTD Job_NoiseUnit+0(DX), Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
-	MOVQ         Stage_Chunks+0(AX), R12
+skip36:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk24:
-	VMOVUPS      (R9), Z10
-	VMOVUPS      (R11), Z11
-	VSUBPS       (DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R10), Z13
-	VPMULLD      Z13, Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z2, Z2
-	VSUBPS       64(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R10), Z13
-	VPMULLD      Z13, Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z3, Z3
-	VSUBPS       128(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R10), Z13
-	VPMULLD      Z13, Z11, Z13
+job40:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	IMUL3Q       $0x40, CX, R9
+	ADDQ         Job_Bulb+0(BX), R9
+	IMUL3Q       $0x40, R8, R10
+	ADDQ         Job_Weights+0(BX), R10
+	MOVQ         Stage_Multipliers+0(AX), R11
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         Job_States+0(BX), R12
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (R12), Z3
+	VSUBPS       (R10), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R10), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R10), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R10), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R10), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R10), Z2, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       384(R10), Z2, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z3, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       448(R10), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R11), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip41
+	MOVQ         Stage_Chunks+0(AX), R13
+
+chunk42:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ         Stage_Stride+0(AX), R10
+	ADDQ         $0x40, R12
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (R12), Z11
+	VSUBPS       (R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z4, Z4
-	VSUBPS       192(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+12(R10), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       64(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z5, Z5
-	VSUBPS       256(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+16(R10), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       128(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z6, Z6
-	VSUBPS       320(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+20(R10), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       192(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z7, Z7
-	VSUBPS       384(DI), Z10, Z12
-	VPBROADCASTD 4*const_FirstCellDraw+24(R10), Z13
-	VPMULLD      Z13, Z11, Z13
+	VSUBPS       256(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z11, Z13
 	VCVTDQ2PS    Z13, Z13
 	VFMADD231PS  Z1, Z13, Z12
 	VMULPS       Z12, Z12, Z12
 	VADDPS       Z12, Z8, Z8
-	VSUBPS       448(DI), Z10, Z10
-	VPBROADCASTD 4*const_FirstCellDraw+28(R10), Z12
-	VPMULLD      Z12, Z11, Z11
+	VSUBPS       320(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z9, Z9
+	VSUBPS       384(R10), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VSUBPS       448(R10), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R11), Z11, Z11
 	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z9, Z9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), DI
-	ADDQ         $0x40, R11
-	DECQ         R12
-	JNE          chunk24
-	VSHUFI64X2   $0x44, Z4, Z2, Z1
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x44, Z8, Z6, Z2
-	VSHUFI64X2   $0xee, Z8, Z6, Z4
-	VADDPS       Z2, Z4, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z4
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x44, Z9, Z7, Z3
-	VSHUFI64X2   $0xee, Z9, Z7, Z4
+	VFMADD231PS  Z1, Z11, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R13
+	CMPQ         R13, $0x01
+	JNE          chunk42
+
+skip41:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x44, Z10, Z8, Z3
+	VSHUFI64X2   $0xee, Z10, Z8, Z4
 	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z3, Z1, Z4
+	VSHUFI64X2   $0xdd, Z3, Z1, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z3
+	VSHUFI64X2   $0xee, Z7, Z5, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x44, Z2, Z9, Z4
+	VSHUFI64X2   $0xee, Z2, Z9, Z2
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z4
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
 	VADDPS       Z4, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R8)(SI*8), Z2
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	MOVQ         Stage_Tags+0(AX), DI
-	VORPS        (DI)(SI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job40
 
-chosen9:
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VMOVD      X0, SI
-	ANDL       Stage_IndexMask+0(AX), SI
-	ADDL       SI, Job_Cells+0(DX)(CX*4)
-	LEAQ       Job__size+0(DX), DX
-	DECQ       BX
-	JNE        job5
-
-skip4:
+chosen11:
+skip5:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip26
+	JHI  skip44
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job27:
+job45:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	MOVQ         Stage_Multipliers+0(AX), R8
 	MOVQ         Job_States+0(DX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Z0
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk28:
 	VMOVUPS      (SI), Z1
 	VMOVUPS      (R9), Z2
 	VMOVUPS      (DI), Z3
 	VSUBPS       Z1, Z3, Z1
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Z3
-	VPMULLD      Z3, Z2, Z2
+	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z2, Z2
 	VCVTDQ2PS    Z2, Z2
 	VFMADD231PS  Z0, Z2, Z1
 	VMOVUPS      Z1, (DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip46
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk47:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ         Stage_Stride+0(AX), SI
 	ADDQ         $0x40, R9
+	VMOVUPS      (SI), Z1
+	VMOVUPS      (R9), Z2
+	VMOVUPS      (DI), Z3
+	VSUBPS       Z1, Z3, Z1
+	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VMOVUPS      Z1, (DI)
 	DECQ         R10
-	JNE          chunk28
-	LEAQ         Job__size+0(DX), DX
-	DECQ         BX
-	JNE          job27
-	JMP          chosen25
+	CMPQ         R10, $0x01
+	JNE          chunk47
 
-skip26:
+skip46:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job45
+	JMP  chosen43
+
+skip44:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job29:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip30
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job48:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare49
 
-halve31:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve31
-
-skip30:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back50:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	MOVQ         Stage_Multipliers+0(AX), R8
 	MOVQ         Job_States+0(DX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Z0
 	VPBROADCASTD Job_Alpha+0(DX), Z1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk32:
 	VMOVUPS      (SI), Z2
 	VMOVUPS      (R9), Z3
 	VMOVUPS      (DI), Z4
 	VSUBPS       Z2, Z4, Z4
 	VMULPS       Z1, Z4, Z5
-	VPBROADCASTD 4*const_UpdateDraw+0(R8), Z6
-	VPMULLD      Z6, Z3, Z6
+	VPMULLD.BCST 4*const_UpdateDraw+0(R8), Z3, Z6
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z0, Z6, Z5
 	VADDPS       Z5, Z2, Z2
 	VMOVUPS      Z2, (SI)
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Z2
-	VPMULLD      Z2, Z3, Z2
+	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z3, Z2
 	VCVTDQ2PS    Z2, Z2
 	VFMADD231PS  Z0, Z2, Z4
 	VMOVUPS      Z4, (DI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip51
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk52:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ         Stage_Stride+0(AX), SI
 	ADDQ         $0x40, R9
+	VMOVUPS      (SI), Z2
+	VMOVUPS      (R9), Z3
+	VMOVUPS      (DI), Z4
+	VSUBPS       Z2, Z4, Z4
+	VMULPS       Z1, Z4, Z5
+	VPMULLD.BCST 4*const_UpdateDraw+0(R8), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z0, Z6, Z5
+	VADDPS       Z5, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z3, Z2
+	VCVTDQ2PS    Z2, Z2
+	VFMADD231PS  Z0, Z2, Z4
+	VMOVUPS      Z4, (DI)
 	DECQ         R10
-	JNE          chunk32
-	LEAQ         Job__size+0(DX), DX
-	DECQ         BX
-	JNE          job29
+	CMPQ         R10, $0x01
+	JNE          chunk52
 
-chosen25:
+skip51:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job48
+
+chosen43:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
+
+rare49:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve53:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve53
+	MOVQ (DI)(SI*8), R8
+	JMP  back50
 
 // func sampleShortAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
@@ -1841,120 +2480,147 @@ TEXT ·sampleShortAVX512(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x08
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R12
+	MOVL     Job_Firsts+0(BX)(CX*4), R8
+	ADDQ     DI, R8
+	MOVQ     Stage_Tags+0(AX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R11), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R11), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R11), Z1, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   448(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip6
+	MOVQ     Stage_Chunks+0(AX), R12
 
-chunk6:
-	VMOVUPS     (R10), Z9
-	VPSUBW      (R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z1
-	VPSUBW      64(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z2
-	VPSUBW      128(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z3
-	VPSUBW      192(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z4
-	VPSUBW      256(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z5
-	VPSUBW      320(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z6
-	VPSUBW      384(R11), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z7
-	VPSUBW      448(R11), Z9, Z9
-	VPDPWSSD    Z9, Z9, Z8
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
-	DECQ        R12
-	JNE         chunk6
-	VSHUFI64X2  $0x44, Z3, Z1, Z9
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z9, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
+chunk7:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z9
+	VPSUBW   (R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z2
+	VPSUBW   64(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z3
+	VPSUBW   128(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z4
+	VPSUBW   192(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z5
+	VPSUBW   256(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   320(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   384(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   448(R11), Z9, Z9
+	VPDPWSSD Z9, Z9, Z1
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk7
+
+skip6:
+	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z8, Z6, Z3
-	VSHUFI64X2  $0xee, Z8, Z6, Z4
-	VPADDD      Z3, Z4, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDD      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z9, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z4
+	VSHUFI64X2  $0xee, Z8, Z6, Z6
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x44, Z1, Z7, Z4
+	VSHUFI64X2  $0xee, Z1, Z7, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), R10
-	VORPS       (R10)(SI*8), Z1, Z1
+	MOVQ        Job_Wins+0(BX), R10
+	VPMULUDQ    (R10)(R8*8), Z1, Z1
+	VORPS       (R9)(DI*8), Z1, Z1
 	VPMINUQ     Z1, Z0, Z0
-	ADDQ        $0x00000200, DI
-	ADDQ        $0x08, SI
-	SUBQ        $0x08, R9
-	CMPQ        R9, $0x08
-	JHI         group5
+	ADDQ        $0x08, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Z0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
 
-skip4:
-	CMPQ   R9, $0x04
-	JHI    skip8
-	CMPQ   R9, $0x02
-	JHI    skip9
-	CMPQ   R9, $0x01
-	JHI    skip10
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	MOVQ   Stage_Chunks+0(AX), R10
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip9
+	CMPQ    BX, $0x02
+	JHI     skip10
+	CMPQ    BX, $0x01
+	JHI     skip11
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chunk11:
-	VMOVUPS     (R9), Z2
-	VPSUBW      (DI), Z2, Z2
-	VPDPWSSD    Z2, Z2, Z1
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk11
+job12:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip13
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk14:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z2
+	VPSUBW   (R10), Z2, Z2
+	VPDPWSSD Z2, Z2, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk14
+
+skip13:
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z2
@@ -1965,37 +2631,139 @@ chunk11:
 	VPADDD      Z2, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job12
+	JMP         chosen8
 
-skip10:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   Stage_Chunks+0(AX), R10
+skip11:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk12:
-	VMOVUPS     (R9), Z3
-	VPSUBW      (DI), Z3, Z4
-	VPDPWSSD    Z4, Z4, Z1
-	VPSUBW      64(DI), Z3, Z3
-	VPDPWSSD    Z3, Z3, Z2
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk12
+job15:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip16
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk17:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z3
+	VPSUBW   (R10), Z3, Z4
+	VPDPWSSD Z4, Z4, Z2
+	VPSUBW   64(R10), Z3, Z3
+	VPDPWSSD Z3, Z3, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk17
+
+skip16:
+	VSHUFI64X2  $0x4e, Z2, Z2, Z3
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z3, Z2, Z2
 	VSHUFI64X2  $0x4e, Z1, Z1, Z3
 	VPADDD      Z3, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z3
 	VSHUFI64X2  $0xdd, Z1, Z1, Z1
 	VPADDD      Z3, Z1, Z1
-	VSHUFI64X2  $0x4e, Z2, Z2, Z3
-	VPADDD      Z3, Z2, Z2
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job15
+	JMP         chosen8
+
+skip10:
+	CMPQ BX, $0x03
+	JHI  skip18
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job19:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip20
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk21:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z4
+	VPSUBW   (R10), Z4, Z5
+	VPDPWSSD Z5, Z5, Z2
+	VPSUBW   64(R10), Z4, Z5
+	VPDPWSSD Z5, Z5, Z3
+	VPSUBW   128(R10), Z4, Z4
+	VPDPWSSD Z4, Z4, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk21
+
+skip20:
+	VSHUFI64X2  $0x44, Z1, Z2, Z4
+	VSHUFI64X2  $0xee, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z2
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VSHUFI64X2  $0x4e, Z3, Z3, Z2
+	VPADDD      Z2, Z3, Z2
 	VSHUFI64X2  $0x88, Z2, Z2, Z3
 	VSHUFI64X2  $0xdd, Z2, Z2, Z2
 	VPADDD      Z3, Z2, Z2
@@ -2004,43 +2772,162 @@ chunk12:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job19
+	JMP         chosen8
 
-skip9:
-	CMPQ   R9, $0x03
-	JHI    skip13
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   Stage_Chunks+0(AX), R10
+skip18:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk14:
-	VMOVUPS     (R9), Z4
-	VPSUBW      (DI), Z4, Z5
-	VPDPWSSD    Z5, Z5, Z1
-	VPSUBW      64(DI), Z4, Z5
-	VPDPWSSD    Z5, Z5, Z2
-	VPSUBW      128(DI), Z4, Z4
-	VPDPWSSD    Z4, Z4, Z3
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk14
-	VSHUFI64X2  $0x44, Z3, Z1, Z4
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
+job22:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip23
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk24:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z5
+	VPSUBW   (R10), Z5, Z6
+	VPDPWSSD Z6, Z6, Z2
+	VPSUBW   64(R10), Z5, Z6
+	VPDPWSSD Z6, Z6, Z3
+	VPSUBW   128(R10), Z5, Z6
+	VPDPWSSD Z6, Z6, Z4
+	VPSUBW   192(R10), Z5, Z5
+	VPDPWSSD Z5, Z5, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk24
+
+skip23:
+	VSHUFI64X2  $0x44, Z4, Z2, Z5
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z5, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z4
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z4, Z2, Z2
+	VSHUFI64X2  $0x44, Z1, Z3, Z4
+	VSHUFI64X2  $0xee, Z1, Z3, Z1
 	VPADDD      Z4, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z3
 	VSHUFI64X2  $0xdd, Z1, Z1, Z1
 	VPADDD      Z3, Z1, Z1
-	VSHUFI64X2  $0x4e, Z2, Z2, Z3
-	VPADDD      Z3, Z2, Z2
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job22
+	JMP         chosen8
+
+skip9:
+	CMPQ BX, $0x06
+	JHI  skip25
+	CMPQ BX, $0x05
+	JHI  skip26
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job27:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R10), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip28
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk29:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z6
+	VPSUBW   (R10), Z6, Z7
+	VPDPWSSD Z7, Z7, Z2
+	VPSUBW   64(R10), Z6, Z7
+	VPDPWSSD Z7, Z7, Z3
+	VPSUBW   128(R10), Z6, Z7
+	VPDPWSSD Z7, Z7, Z4
+	VPSUBW   192(R10), Z6, Z7
+	VPDPWSSD Z7, Z7, Z5
+	VPSUBW   256(R10), Z6, Z6
+	VPDPWSSD Z6, Z6, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk29
+
+skip28:
+	VSHUFI64X2  $0x44, Z4, Z2, Z6
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x4e, Z1, Z1, Z4
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z2, Z4
+	VSHUFI64X2  $0xdd, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x44, Z5, Z3, Z2
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z2, Z3, Z2
 	VSHUFI64X2  $0x88, Z2, Z2, Z3
 	VSHUFI64X2  $0xdd, Z2, Z2, Z2
 	VPADDD      Z3, Z2, Z2
@@ -2049,158 +2936,183 @@ chunk14:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job27
+	JMP         chosen8
 
-skip13:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   Stage_Chunks+0(AX), R10
+skip26:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk15:
-	VMOVUPS     (R9), Z5
-	VPSUBW      (DI), Z5, Z6
-	VPDPWSSD    Z6, Z6, Z1
-	VPSUBW      64(DI), Z5, Z6
-	VPDPWSSD    Z6, Z6, Z2
-	VPSUBW      128(DI), Z5, Z6
-	VPDPWSSD    Z6, Z6, Z3
-	VPSUBW      192(DI), Z5, Z5
-	VPDPWSSD    Z5, Z5, Z4
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk15
-	VSHUFI64X2  $0x44, Z3, Z1, Z5
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x88, Z1, Z1, Z3
-	VSHUFI64X2  $0xdd, Z1, Z1, Z1
-	VPADDD      Z3, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
+job30:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R10), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R10), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip31
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk32:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z7
+	VPSUBW   (R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z2
+	VPSUBW   64(R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z3
+	VPSUBW   128(R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z4
+	VPSUBW   192(R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z5
+	VPSUBW   256(R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z6
+	VPSUBW   320(R10), Z7, Z7
+	VPDPWSSD Z7, Z7, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk32
+
+skip31:
+	VSHUFI64X2  $0x44, Z4, Z2, Z7
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDD      Z3, Z1, Z1
-	VPSRLQ      $0x20, Z1, Z2
-	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
-
-skip8:
-	CMPQ   R9, $0x06
-	JHI    skip16
-	CMPQ   R9, $0x05
-	JHI    skip17
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk18:
-	VMOVUPS     (R9), Z6
-	VPSUBW      (DI), Z6, Z7
-	VPDPWSSD    Z7, Z7, Z1
-	VPSUBW      64(DI), Z6, Z7
-	VPDPWSSD    Z7, Z7, Z2
-	VPSUBW      128(DI), Z6, Z7
-	VPDPWSSD    Z7, Z7, Z3
-	VPSUBW      192(DI), Z6, Z7
-	VPDPWSSD    Z7, Z7, Z4
-	VPSUBW      256(DI), Z6, Z6
-	VPDPWSSD    Z6, Z6, Z5
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk18
-	VSHUFI64X2  $0x44, Z3, Z1, Z6
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z6, Z1, Z1
-	VSHUFI64X2  $0x4e, Z5, Z5, Z3
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z7, Z2, Z2
+	VSHUFI64X2  $0x4e, Z6, Z6, Z4
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x4e, Z1, Z1, Z4
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job30
+	JMP         chosen8
 
-skip17:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	MOVQ   Stage_Chunks+0(AX), R10
+skip25:
+	CMPQ BX, $0x07
+	JHI  skip33
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk19:
-	VMOVUPS     (R9), Z7
-	VPSUBW      (DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z1
-	VPSUBW      64(DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z2
-	VPSUBW      128(DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z3
-	VPSUBW      192(DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z4
-	VPSUBW      256(DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z5
-	VPSUBW      320(DI), Z7, Z7
-	VPDPWSSD    Z7, Z7, Z6
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk19
-	VSHUFI64X2  $0x44, Z3, Z1, Z7
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z7, Z1, Z1
-	VSHUFI64X2  $0x4e, Z5, Z5, Z3
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
+job34:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R10), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R10), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R10), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip35
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk36:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z8
+	VPSUBW   (R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z2
+	VPSUBW   64(R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z3
+	VPSUBW   128(R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z4
+	VPSUBW   192(R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z5
+	VPSUBW   256(R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z6
+	VPSUBW   320(R10), Z8, Z9
+	VPDPWSSD Z9, Z9, Z7
+	VPSUBW   384(R10), Z8, Z8
+	VPDPWSSD Z8, Z8, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk36
+
+skip35:
+	VSHUFI64X2  $0x44, Z4, Z2, Z8
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x4e, Z6, Z6, Z3
-	VPADDD      Z3, Z6, Z3
+	VPADDD      Z8, Z2, Z2
+	VSHUFI64X2  $0x44, Z1, Z6, Z4
+	VSHUFI64X2  $0xee, Z1, Z6, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z2, Z4
+	VSHUFI64X2  $0xdd, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x44, Z5, Z3, Z2
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x4e, Z7, Z7, Z3
+	VPADDD      Z3, Z7, Z3
 	VSHUFI64X2  $0x88, Z3, Z2, Z4
 	VSHUFI64X2  $0xdd, Z3, Z2, Z2
 	VPADDD      Z4, Z2, Z2
@@ -2209,333 +3121,406 @@ chunk19:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job34
+	JMP         chosen8
 
-skip16:
-	CMPQ   R9, $0x07
-	JHI    skip20
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), R10
+skip33:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-chunk21:
-	VMOVUPS     (R9), Z8
-	VPSUBW      (DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z1
-	VPSUBW      64(DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z2
-	VPSUBW      128(DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z3
-	VPSUBW      192(DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z4
-	VPSUBW      256(DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z5
-	VPSUBW      320(DI), Z8, Z9
-	VPDPWSSD    Z9, Z9, Z6
-	VPSUBW      384(DI), Z8, Z8
-	VPDPWSSD    Z8, Z8, Z7
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk21
-	VSHUFI64X2  $0x44, Z3, Z1, Z8
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z8, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
+job37:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	IMUL3Q   $0x40, CX, R9
+	ADDQ     Job_Bulb+0(BX), R9
+	IMUL3Q   $0x40, R8, R10
+	ADDQ     Job_Weights+0(BX), R10
+	VMOVUPS  (R9), Z1
+	VPSUBW   (R10), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R10), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R10), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R10), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R10), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R10), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R10), Z1, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   448(R10), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip38
+	MOVQ     Stage_Chunks+0(AX), R11
+
+chunk39:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z9
+	VPSUBW   (R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z2
+	VPSUBW   64(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z3
+	VPSUBW   128(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z4
+	VPSUBW   192(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z5
+	VPSUBW   256(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   320(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   384(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   448(R10), Z9, Z9
+	VPDPWSSD Z9, Z9, Z1
+	DECQ     R11
+	CMPQ     R11, $0x01
+	JNE      chunk39
+
+skip38:
+	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x4e, Z6, Z6, Z3
-	VPADDD      Z3, Z6, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDD      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z9, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z4
+	VSHUFI64X2  $0xee, Z8, Z6, Z6
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x44, Z1, Z7, Z4
+	VSHUFI64X2  $0xee, Z1, Z7, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen7
+	MOVQ        Job_Wins+0(BX), R9
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job37
 
-skip20:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk22:
-	VMOVUPS     (R9), Z9
-	VPSUBW      (DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z1
-	VPSUBW      64(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z2
-	VPSUBW      128(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z3
-	VPSUBW      192(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z4
-	VPSUBW      256(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z5
-	VPSUBW      320(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z6
-	VPSUBW      384(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z7
-	VPSUBW      448(DI), Z9, Z9
-	VPDPWSSD    Z9, Z9, Z8
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R10
-	JNE         chunk22
-	VSHUFI64X2  $0x44, Z3, Z1, Z9
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z9, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z8, Z6, Z3
-	VSHUFI64X2  $0xee, Z8, Z6, Z4
-	VPADDD      Z3, Z4, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDD      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDD      Z3, Z1, Z1
-	VPSRLQ      $0x20, Z1, Z2
-	VPADDD      Z2, Z1, Z1
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-
-chosen7:
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VMOVD      X0, SI
-	ANDL       Stage_IndexMask+0(AX), SI
-	ADDL       SI, Job_Cells+0(DX)(CX*4)
-	LEAQ       Job__size+0(DX), DX
-	DECQ       BX
-	JNE        job3
-
+chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip24
+	JHI  skip41
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip25
+	JHI  skip42
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job26:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk27:
+job43:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Z0
 	VMOVUPS (DI), Z1
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip44
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk45:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk27
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job26
-	JMP     chosen23
+	CMPQ    R8, $0x01
+	JNE     chunk45
 
-skip25:
+skip44:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job43
+	JMP  chosen40
+
+skip42:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job28:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip29
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job46:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare47
 
-halve30:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve30
-
-skip29:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back48:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip49
 	MOVQ         Stage_Chunks+0(AX), R9
 
-chunk31:
-	VMOVUPS  (R8), Z4
-	VMOVUPS  (DI), Z5
-	VPSUBW   Z4, Z5, Z5
-	VMOVUPS  Z5, (DI)
-	VMOVUPS  (SI), Z6
-	VPMULLW  Z1, Z5, Z7
-	VPADDW   Z7, Z6, Z8
-	VPMULHW  Z1, Z5, Z9
-	VPADDW   Z9, Z4, Z9
-	VPCMPUW  $0x01, Z7, Z8, K1
-	VPSUBW   Z0, Z9, K1, Z9
-	VANDPS   Z2, Z8, Z7
-	VORPS    Z3, Z7, Z7
-	CMPB     Job_MayStall+0(DX), $0x00
-	JEQ      skip32
-	XORL     R10, R10
-	VXORPS   Z9, Z4, Z4
-	VXORPS   Z7, Z6, Z6
-	VORPS    Z4, Z6, Z4
-	VPTESTMW Z4, Z4, K1
-	KMOVD    K1, R11
-	POPCNTL  R11, R11
-	ADDQ     R11, R10
-	NEGQ     R10
-	VPTESTMW Z5, Z5, K1
-	KMOVD    K1, R11
-	POPCNTL  R11, R11
-	ADDQ     R11, R10
-	ADDQ     R10, Job_Stalled+0(DX)
-
-skip32:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+chunk50:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), R8
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk31
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job28
-	JMP     chosen23
+	CMPQ    R9, $0x01
+	JNE     chunk50
 
-skip24:
+skip49:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job46
+	JMP  chosen40
+
+skip41:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip51
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job33:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip34
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job52:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare53
 
-halve35:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve35
-
-skip34:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back54:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R9, R9
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Z9, (R8)
+	VMOVUPS      Z7, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip55
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk56:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R10, R10
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	NEGQ    R10
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	ADDQ    R10, Job_Stalled+0(DX)
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	CMPQ    R9, $0x01
+	JNE     chunk56
+
+skip55:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job52
+	JMP  chosen40
+
+skip51:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job57:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare58
+
+back59:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	MOVL         Job_Dither+0(DX), R9
 	MOVQ         R9, R10
-	SHLQ         $0x0d, R10
-	XORQ         R10, R9
-	ANDL         R9, R9
+	SHLL         $0x0d, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHRQ         $0x11, R10
-	XORQ         R10, R9
+	SHRL         $0x11, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHLQ         $0x05, R10
-	XORQ         R10, R9
+	SHLL         $0x05, R10
+	XORL         R10, R9
 	MOVL         R9, Job_Dither+0(DX)
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Z3
 	VPBROADCASTW Job_Dither+2(DX), Z4
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      Z6, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip60
 	MOVQ         Stage_Chunks+0(AX), R10
 
-chunk36:
+chunk61:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    $0x40, R9
 	VMOVUPS (R8), Z5
 	VMOVUPS (DI), Z6
 	VPSUBW  Z5, Z6, Z6
@@ -2554,25 +3539,78 @@ chunk36:
 	VANDPS  Z2, Z7, Z6
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	ADDQ    $0x40, R9
 	DECQ    R10
-	JNE     chunk36
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job33
+	CMPQ    R10, $0x01
+	JNE     chunk61
 
-chosen23:
+skip60:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job57
+
+chosen40:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
 
+rare47:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve62:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve62
+	MOVQ (DI)(SI*8), R8
+	JMP  back48
+
+rare53:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve63:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve63
+	MOVQ (DI)(SI*8), R8
+	JMP  back54
+
+rare58:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve64:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve64
+	MOVQ (DI)(SI*8), R8
+	JMP  back59
+
 // func gainShortAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
 TEXT ·gainShortAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ Stage_Jobs+0(AX), CX
@@ -2582,39 +3620,51 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
-	ADDQ   Job_Bulb+0(CX), SI
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), DI
+	IMUL3Q   $0x40, BX, SI
+	ADDQ     Job_Bulb+0(CX), SI
+	VMOVUPS  (SI), Z0
+	VPMADDWD Z0, Z0, Z0
+	VMOVUPS  64(SI), Z1
+	VPMADDWD Z1, Z1, Z1
+	VMOVUPS  128(SI), Z2
+	VPMADDWD Z2, Z2, Z2
+	VMOVUPS  192(SI), Z3
+	VPMADDWD Z3, Z3, Z3
+	VMOVUPS  256(SI), Z4
+	VPMADDWD Z4, Z4, Z4
+	VMOVUPS  320(SI), Z5
+	VPMADDWD Z5, Z5, Z5
+	VMOVUPS  384(SI), Z6
+	VPMADDWD Z6, Z6, Z6
+	VMOVUPS  448(SI), Z7
+	VPMADDWD Z7, Z7, Z7
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip3
+	MOVQ     Stage_Chunks+0(AX), DI
 
-chunk3:
-	VMOVUPS      (SI), Z8
-	VPDPWSSD     Z8, Z8, Z0
-	VMOVUPS      64(SI), Z8
-	VPDPWSSD     Z8, Z8, Z1
-	VMOVUPS      128(SI), Z8
-	VPDPWSSD     Z8, Z8, Z2
-	VMOVUPS      192(SI), Z8
-	VPDPWSSD     Z8, Z8, Z3
-	VMOVUPS      256(SI), Z8
-	VPDPWSSD     Z8, Z8, Z4
-	VMOVUPS      320(SI), Z8
-	VPDPWSSD     Z8, Z8, Z5
-	VMOVUPS      384(SI), Z8
-	VPDPWSSD     Z8, Z8, Z6
-	VMOVUPS      448(SI), Z8
-	VPDPWSSD     Z8, Z8, Z7
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk3
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Z8
+	VPDPWSSD Z8, Z8, Z0
+	VMOVUPS  64(SI), Z8
+	VPDPWSSD Z8, Z8, Z1
+	VMOVUPS  128(SI), Z8
+	VPDPWSSD Z8, Z8, Z2
+	VMOVUPS  192(SI), Z8
+	VPDPWSSD Z8, Z8, Z3
+	VMOVUPS  256(SI), Z8
+	VPDPWSSD Z8, Z8, Z4
+	VMOVUPS  320(SI), Z8
+	VPDPWSSD Z8, Z8, Z5
+	VMOVUPS  384(SI), Z8
+	VPDPWSSD Z8, Z8, Z6
+	VMOVUPS  448(SI), Z8
+	VPDPWSSD Z8, Z8, Z7
+	DECQ     DI
+	CMPQ     DI, $0x01
+	JNE      chunk4
+
+skip3:
 	VSHUFI64X2   $0x44, Z2, Z0, Z8
 	VSHUFI64X2   $0xee, Z2, Z0, Z0
 	VPADDD       Z8, Z0, Z0
@@ -2714,8 +3764,7 @@ cue3:
 	VPERMQ    Z5, Z0, Z5
 	VPMAXSW   Z3, Z5, Z6
 	VPMINSW   Z4, Z6, Z6
-	VXORPS    Z6, Z5, Z5
-	VPTESTMW  Z5, Z5, K3
+	VPCMPW    $0x04, Z6, Z5, K3
 	KMOVD     K3, R13
 	POPCNTL   R13, R13
 	ADDQ      R13, BX
@@ -2771,8 +3820,7 @@ cue3:
 	VPACKSSDW    Z7, Z5, Z5
 	VPMAXSW      Z0, Z5, Z6
 	VPMINSW      Z1, Z6, Z6
-	VXORPS       Z6, Z5, Z5
-	VPTESTMW     Z5, Z5, K1
+	VPCMPW       $0x04, Z6, Z5, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, BX
@@ -2798,34 +3846,27 @@ TEXT ·sampleLongAVX512(SB), NOSPLIT, $0-8
 	XORL CX, CX
 
 cue1:
-	MOVQ Stage_Subnet+0(AX), DX
-	ADDQ Stage_Fanout+0(AX), DX
-	CMPQ DX, $0x01
+	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
 
-job3:
-	MOVQ         Job_Parents+0(DX), SI
-	MOVL         (SI)(CX*4), SI
-	IMULQ        Stage_Fanout+0(AX), SI
-	MOVL         SI, Job_Cells+0(DX)(CX*4)
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         Job_Wins+0(DX), R8
-	LEAQ         (R8)(SI*8), R8
-	XORL         SI, SI
+job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	MOVQ         Stage_Subnet+0(AX), R9
-	CMPQ         R9, $0x08
-	JLS          skip4
+	XORL         DI, DI
 
 group5:
-	MOVQ   CX, R10
-	SHLQ   $0x06, R10
-	ADDQ   Job_Bulb+0(DX), R10
-	MOVQ   DI, R11
+	MOVL   Job_Firsts+0(BX)(CX*4), R8
+	ADDQ   DI, R8
+	MOVQ   Stage_Tags+0(AX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2837,72 +3878,88 @@ group5:
 	MOVQ   Stage_Chunks+0(AX), R12
 
 span6:
-	MOVQ    Stage_Span+0(AX), R13
-	CMPQ    R13, R12
-	CMOVQGT R12, R13
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z9
+	VPSUBW   (R11), Z9, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   64(R11), Z9, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   128(R11), Z9, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   192(R11), Z9, Z13
+	VPMADDWD Z13, Z13, Z13
+	VPSUBW   256(R11), Z9, Z14
+	VPMADDWD Z14, Z14, Z14
+	VPSUBW   320(R11), Z9, Z15
+	VPMADDWD Z15, Z15, Z15
+	VPSUBW   384(R11), Z9, Z16
+	VPMADDWD Z16, Z16, Z16
+	VPSUBW   448(R11), Z9, Z9
+	VPMADDWD Z9, Z9, Z9
+	CMPQ     R13, $0x01
+	JEQ      skip7
 
-chunk7:
-	VMOVUPS     (R10), Z17
-	VPSUBW      (R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z9
-	VPSUBW      64(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z10
-	VPSUBW      128(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z11
-	VPSUBW      192(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z12
-	VPSUBW      256(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z13
-	VPSUBW      320(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z14
-	VPSUBW      384(R11), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z15
-	VPSUBW      448(R11), Z17, Z17
-	VPDPWSSD    Z17, Z17, Z16
+chunk8:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z17
+	VPSUBW   (R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z10
+	VPSUBW   64(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z11
+	VPSUBW   128(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z12
+	VPSUBW   192(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z13
+	VPSUBW   256(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z14
+	VPSUBW   320(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z15
+	VPSUBW   384(R11), Z17, Z18
+	VPDPWSSD Z18, Z18, Z16
+	VPSUBW   448(R11), Z17, Z17
+	VPDPWSSD Z17, Z17, Z9
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk8
+
+skip7:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ        Stage_Stride+0(AX), R11
-	DECQ        R13
-	JNE         chunk7
 	VXORPS      Z17, Z17, Z17
-	VPUNPCKLDQ  Z17, Z9, Z18
-	VPUNPCKHDQ  Z17, Z9, Z9
-	VPADDQ      Z18, Z9, Z9
-	VPADDQ      Z9, Z1, Z1
-	VPUNPCKLDQ  Z17, Z10, Z9
+	VPUNPCKLDQ  Z17, Z10, Z18
 	VPUNPCKHDQ  Z17, Z10, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z2, Z2
-	VPUNPCKLDQ  Z17, Z11, Z9
-	VPUNPCKHDQ  Z17, Z11, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z3, Z3
-	VPUNPCKLDQ  Z17, Z12, Z9
-	VPUNPCKHDQ  Z17, Z12, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z4, Z4
-	VPUNPCKLDQ  Z17, Z13, Z9
-	VPUNPCKHDQ  Z17, Z13, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z5, Z5
-	VPUNPCKLDQ  Z17, Z14, Z9
-	VPUNPCKHDQ  Z17, Z14, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z6, Z6
-	VPUNPCKLDQ  Z17, Z15, Z9
-	VPUNPCKHDQ  Z17, Z15, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z7, Z7
-	VPUNPCKLDQ  Z17, Z16, Z9
-	VPUNPCKHDQ  Z17, Z16, Z10
-	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z18, Z10, Z10
+	VPADDQ      Z10, Z1, Z1
+	VPUNPCKLDQ  Z17, Z11, Z10
+	VPUNPCKHDQ  Z17, Z11, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z2, Z2
+	VPUNPCKLDQ  Z17, Z12, Z10
+	VPUNPCKHDQ  Z17, Z12, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z3, Z3
+	VPUNPCKLDQ  Z17, Z13, Z10
+	VPUNPCKHDQ  Z17, Z13, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z4, Z4
+	VPUNPCKLDQ  Z17, Z14, Z10
+	VPUNPCKHDQ  Z17, Z14, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z5, Z5
+	VPUNPCKLDQ  Z17, Z15, Z10
+	VPUNPCKHDQ  Z17, Z15, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z6, Z6
+	VPUNPCKLDQ  Z17, Z16, Z10
+	VPUNPCKHDQ  Z17, Z16, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z7, Z7
+	VPUNPCKLDQ  Z17, Z9, Z10
+	VPUNPCKHDQ  Z17, Z9, Z9
+	VPADDQ      Z10, Z9, Z9
 	VPADDQ      Z9, Z8, Z8
 	SUBQ        Stage_Span+0(AX), R12
 	JGT         span6
@@ -2927,54 +3984,76 @@ chunk7:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R10
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R10)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R10)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), R10
-	VORPS       (R10)(SI*8), Z1, Z1
+	VORPS       (R9)(DI*8), Z1, Z1
 	VPMINUQ     Z1, Z0, Z0
-	ADDQ        $0x00000200, DI
-	ADDQ        $0x08, SI
-	SUBQ        $0x08, R9
-	CMPQ        R9, $0x08
-	JHI         group5
+	ADDQ        $0x08, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Z0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
 
-skip4:
-	CMPQ   R9, $0x04
-	JHI    skip9
-	CMPQ   R9, $0x02
-	JHI    skip10
-	CMPQ   R9, $0x01
-	JHI    skip11
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip10
+	CMPQ    BX, $0x02
+	JHI     skip11
+	CMPQ    BX, $0x01
+	JHI     skip12
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span12:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z2, Z2, Z2
+span14:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z2
+	VPSUBW   (R10), Z2, Z2
+	VPMADDWD Z2, Z2, Z2
+	CMPQ     R12, $0x01
+	JEQ      skip15
 
-chunk13:
-	VMOVUPS     (R9), Z3
-	VPSUBW      (DI), Z3, Z3
-	VPDPWSSD    Z3, Z3, Z2
+chunk16:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z3
+	VPSUBW   (R10), Z3, Z3
+	VPDPWSSD Z3, Z3, Z2
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk16
+
+skip15:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk13
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z3, Z3, Z3
 	VPUNPCKLDQ  Z3, Z2, Z4
 	VPUNPCKHDQ  Z3, Z2, Z2
 	VPADDQ      Z4, Z2, Z2
 	VPADDQ      Z2, Z1, Z1
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span12
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span14
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPADDQ      Z2, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z2
@@ -2983,52 +4062,82 @@ chunk13:
 	VPUNPCKLQDQ Z1, Z1, Z2
 	VPUNPCKHQDQ Z1, Z1, Z1
 	VPADDQ      Z2, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job13
+	JMP         chosen9
 
-skip11:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip12:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span14:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
+span18:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z3
+	VPSUBW   (R10), Z3, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   64(R10), Z3, Z3
+	VPMADDWD Z3, Z3, Z3
+	CMPQ     R12, $0x01
+	JEQ      skip19
 
-chunk15:
-	VMOVUPS     (R9), Z5
-	VPSUBW      (DI), Z5, Z6
-	VPDPWSSD    Z6, Z6, Z3
-	VPSUBW      64(DI), Z5, Z5
-	VPDPWSSD    Z5, Z5, Z4
+chunk20:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z5
+	VPSUBW   (R10), Z5, Z6
+	VPDPWSSD Z6, Z6, Z4
+	VPSUBW   64(R10), Z5, Z5
+	VPDPWSSD Z5, Z5, Z3
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk20
+
+skip19:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk15
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z5, Z5, Z5
-	VPUNPCKLDQ  Z5, Z3, Z6
-	VPUNPCKHDQ  Z5, Z3, Z3
-	VPADDQ      Z6, Z3, Z3
-	VPADDQ      Z3, Z1, Z1
-	VPUNPCKLDQ  Z5, Z4, Z3
+	VPUNPCKLDQ  Z5, Z4, Z6
 	VPUNPCKHDQ  Z5, Z4, Z4
-	VPADDQ      Z3, Z4, Z3
+	VPADDQ      Z6, Z4, Z4
+	VPADDQ      Z4, Z1, Z1
+	VPUNPCKLDQ  Z5, Z3, Z4
+	VPUNPCKHDQ  Z5, Z3, Z3
+	VPADDQ      Z4, Z3, Z3
 	VPADDQ      Z3, Z2, Z2
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span14
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span18
 	VSHUFI64X2  $0x4e, Z1, Z1, Z3
 	VPADDQ      Z3, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z3
@@ -3042,62 +4151,93 @@ chunk15:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job17
+	JMP         chosen9
 
-skip10:
-	CMPQ   R9, $0x03
-	JHI    skip16
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip11:
+	CMPQ BX, $0x03
+	JHI  skip21
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job22:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span17:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
+span23:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z4
+	VPSUBW   (R10), Z4, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   64(R10), Z4, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   128(R10), Z4, Z4
+	VPMADDWD Z4, Z4, Z4
+	CMPQ     R12, $0x01
+	JEQ      skip24
 
-chunk18:
-	VMOVUPS     (R9), Z7
-	VPSUBW      (DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z4
-	VPSUBW      64(DI), Z7, Z8
-	VPDPWSSD    Z8, Z8, Z5
-	VPSUBW      128(DI), Z7, Z7
-	VPDPWSSD    Z7, Z7, Z6
+chunk25:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z7
+	VPSUBW   (R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z5
+	VPSUBW   64(R10), Z7, Z8
+	VPDPWSSD Z8, Z8, Z6
+	VPSUBW   128(R10), Z7, Z7
+	VPDPWSSD Z7, Z7, Z4
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk25
+
+skip24:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk18
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z7, Z7, Z7
-	VPUNPCKLDQ  Z7, Z4, Z8
-	VPUNPCKHDQ  Z7, Z4, Z4
-	VPADDQ      Z8, Z4, Z4
-	VPADDQ      Z4, Z1, Z1
-	VPUNPCKLDQ  Z7, Z5, Z4
+	VPUNPCKLDQ  Z7, Z5, Z8
 	VPUNPCKHDQ  Z7, Z5, Z5
-	VPADDQ      Z4, Z5, Z4
-	VPADDQ      Z4, Z2, Z2
-	VPUNPCKLDQ  Z7, Z6, Z4
-	VPUNPCKHDQ  Z7, Z6, Z5
-	VPADDQ      Z4, Z5, Z4
+	VPADDQ      Z8, Z5, Z5
+	VPADDQ      Z5, Z1, Z1
+	VPUNPCKLDQ  Z7, Z6, Z5
+	VPUNPCKHDQ  Z7, Z6, Z6
+	VPADDQ      Z5, Z6, Z5
+	VPADDQ      Z5, Z2, Z2
+	VPUNPCKLDQ  Z7, Z4, Z5
+	VPUNPCKHDQ  Z7, Z4, Z4
+	VPADDQ      Z5, Z4, Z4
 	VPADDQ      Z4, Z3, Z3
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span17
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span23
 	VSHUFI64X2  $0x44, Z3, Z1, Z4
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z4, Z1, Z1
@@ -3112,68 +4252,100 @@ chunk18:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job22
+	JMP         chosen9
 
-skip16:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip21:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job26:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span19:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
+span27:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z5
+	VPSUBW   (R10), Z5, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   64(R10), Z5, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   128(R10), Z5, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   192(R10), Z5, Z5
+	VPMADDWD Z5, Z5, Z5
+	CMPQ     R12, $0x01
+	JEQ      skip28
 
-chunk20:
-	VMOVUPS     (R9), Z9
-	VPSUBW      (DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z5
-	VPSUBW      64(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z6
-	VPSUBW      128(DI), Z9, Z10
-	VPDPWSSD    Z10, Z10, Z7
-	VPSUBW      192(DI), Z9, Z9
-	VPDPWSSD    Z9, Z9, Z8
+chunk29:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z9
+	VPSUBW   (R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   64(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   128(R10), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   192(R10), Z9, Z9
+	VPDPWSSD Z9, Z9, Z5
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk29
+
+skip28:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk20
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z9, Z9, Z9
-	VPUNPCKLDQ  Z9, Z5, Z10
-	VPUNPCKHDQ  Z9, Z5, Z5
-	VPADDQ      Z10, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	VPUNPCKLDQ  Z9, Z6, Z5
+	VPUNPCKLDQ  Z9, Z6, Z10
 	VPUNPCKHDQ  Z9, Z6, Z6
-	VPADDQ      Z5, Z6, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPUNPCKLDQ  Z9, Z7, Z5
-	VPUNPCKHDQ  Z9, Z7, Z6
-	VPADDQ      Z5, Z6, Z5
-	VPADDQ      Z5, Z3, Z3
-	VPUNPCKLDQ  Z9, Z8, Z5
-	VPUNPCKHDQ  Z9, Z8, Z6
-	VPADDQ      Z5, Z6, Z5
+	VPADDQ      Z10, Z6, Z6
+	VPADDQ      Z6, Z1, Z1
+	VPUNPCKLDQ  Z9, Z7, Z6
+	VPUNPCKHDQ  Z9, Z7, Z7
+	VPADDQ      Z6, Z7, Z6
+	VPADDQ      Z6, Z2, Z2
+	VPUNPCKLDQ  Z9, Z8, Z6
+	VPUNPCKHDQ  Z9, Z8, Z7
+	VPADDQ      Z6, Z7, Z6
+	VPADDQ      Z6, Z3, Z3
+	VPUNPCKLDQ  Z9, Z5, Z6
+	VPUNPCKHDQ  Z9, Z5, Z5
+	VPADDQ      Z6, Z5, Z5
 	VPADDQ      Z5, Z4, Z4
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span19
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span27
 	VSHUFI64X2  $0x44, Z3, Z1, Z5
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z5, Z1, Z1
@@ -3189,80 +4361,113 @@ chunk20:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job26
+	JMP         chosen9
 
-skip9:
-	CMPQ   R9, $0x06
-	JHI    skip21
-	CMPQ   R9, $0x05
-	JHI    skip22
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip10:
+	CMPQ BX, $0x06
+	JHI  skip30
+	CMPQ BX, $0x05
+	JHI  skip31
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job32:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span23:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
+span33:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z6
+	VPSUBW   (R10), Z6, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   64(R10), Z6, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   128(R10), Z6, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   192(R10), Z6, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   256(R10), Z6, Z6
+	VPMADDWD Z6, Z6, Z6
+	CMPQ     R12, $0x01
+	JEQ      skip34
 
-chunk24:
-	VMOVUPS     (R9), Z11
-	VPSUBW      (DI), Z11, Z12
-	VPDPWSSD    Z12, Z12, Z6
-	VPSUBW      64(DI), Z11, Z12
-	VPDPWSSD    Z12, Z12, Z7
-	VPSUBW      128(DI), Z11, Z12
-	VPDPWSSD    Z12, Z12, Z8
-	VPSUBW      192(DI), Z11, Z12
-	VPDPWSSD    Z12, Z12, Z9
-	VPSUBW      256(DI), Z11, Z11
-	VPDPWSSD    Z11, Z11, Z10
+chunk35:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z11
+	VPSUBW   (R10), Z11, Z12
+	VPDPWSSD Z12, Z12, Z7
+	VPSUBW   64(R10), Z11, Z12
+	VPDPWSSD Z12, Z12, Z8
+	VPSUBW   128(R10), Z11, Z12
+	VPDPWSSD Z12, Z12, Z9
+	VPSUBW   192(R10), Z11, Z12
+	VPDPWSSD Z12, Z12, Z10
+	VPSUBW   256(R10), Z11, Z11
+	VPDPWSSD Z11, Z11, Z6
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk35
+
+skip34:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk24
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z11, Z11, Z11
-	VPUNPCKLDQ  Z11, Z6, Z12
-	VPUNPCKHDQ  Z11, Z6, Z6
-	VPADDQ      Z12, Z6, Z6
-	VPADDQ      Z6, Z1, Z1
-	VPUNPCKLDQ  Z11, Z7, Z6
+	VPUNPCKLDQ  Z11, Z7, Z12
 	VPUNPCKHDQ  Z11, Z7, Z7
-	VPADDQ      Z6, Z7, Z6
-	VPADDQ      Z6, Z2, Z2
-	VPUNPCKLDQ  Z11, Z8, Z6
-	VPUNPCKHDQ  Z11, Z8, Z7
-	VPADDQ      Z6, Z7, Z6
-	VPADDQ      Z6, Z3, Z3
-	VPUNPCKLDQ  Z11, Z9, Z6
-	VPUNPCKHDQ  Z11, Z9, Z7
-	VPADDQ      Z6, Z7, Z6
-	VPADDQ      Z6, Z4, Z4
-	VPUNPCKLDQ  Z11, Z10, Z6
-	VPUNPCKHDQ  Z11, Z10, Z7
-	VPADDQ      Z6, Z7, Z6
+	VPADDQ      Z12, Z7, Z7
+	VPADDQ      Z7, Z1, Z1
+	VPUNPCKLDQ  Z11, Z8, Z7
+	VPUNPCKHDQ  Z11, Z8, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z2, Z2
+	VPUNPCKLDQ  Z11, Z9, Z7
+	VPUNPCKHDQ  Z11, Z9, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z3, Z3
+	VPUNPCKLDQ  Z11, Z10, Z7
+	VPUNPCKHDQ  Z11, Z10, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z4, Z4
+	VPUNPCKLDQ  Z11, Z6, Z7
+	VPUNPCKHDQ  Z11, Z6, Z6
+	VPADDQ      Z7, Z6, Z6
 	VPADDQ      Z6, Z5, Z5
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span23
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span33
 	VSHUFI64X2  $0x44, Z3, Z1, Z6
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z6, Z1, Z1
@@ -3280,84 +4485,118 @@ chunk24:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job32
+	JMP         chosen9
 
-skip22:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip31:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job36:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span25:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
+span37:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z7
+	VPSUBW   (R10), Z7, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   64(R10), Z7, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   128(R10), Z7, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   192(R10), Z7, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   256(R10), Z7, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   320(R10), Z7, Z7
+	VPMADDWD Z7, Z7, Z7
+	CMPQ     R12, $0x01
+	JEQ      skip38
 
-chunk26:
-	VMOVUPS     (R9), Z13
-	VPSUBW      (DI), Z13, Z14
-	VPDPWSSD    Z14, Z14, Z7
-	VPSUBW      64(DI), Z13, Z14
-	VPDPWSSD    Z14, Z14, Z8
-	VPSUBW      128(DI), Z13, Z14
-	VPDPWSSD    Z14, Z14, Z9
-	VPSUBW      192(DI), Z13, Z14
-	VPDPWSSD    Z14, Z14, Z10
-	VPSUBW      256(DI), Z13, Z14
-	VPDPWSSD    Z14, Z14, Z11
-	VPSUBW      320(DI), Z13, Z13
-	VPDPWSSD    Z13, Z13, Z12
+chunk39:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z13
+	VPSUBW   (R10), Z13, Z14
+	VPDPWSSD Z14, Z14, Z8
+	VPSUBW   64(R10), Z13, Z14
+	VPDPWSSD Z14, Z14, Z9
+	VPSUBW   128(R10), Z13, Z14
+	VPDPWSSD Z14, Z14, Z10
+	VPSUBW   192(R10), Z13, Z14
+	VPDPWSSD Z14, Z14, Z11
+	VPSUBW   256(R10), Z13, Z14
+	VPDPWSSD Z14, Z14, Z12
+	VPSUBW   320(R10), Z13, Z13
+	VPDPWSSD Z13, Z13, Z7
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk39
+
+skip38:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk26
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z13, Z13, Z13
-	VPUNPCKLDQ  Z13, Z7, Z14
-	VPUNPCKHDQ  Z13, Z7, Z7
-	VPADDQ      Z14, Z7, Z7
-	VPADDQ      Z7, Z1, Z1
-	VPUNPCKLDQ  Z13, Z8, Z7
+	VPUNPCKLDQ  Z13, Z8, Z14
 	VPUNPCKHDQ  Z13, Z8, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z2, Z2
-	VPUNPCKLDQ  Z13, Z9, Z7
-	VPUNPCKHDQ  Z13, Z9, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z3, Z3
-	VPUNPCKLDQ  Z13, Z10, Z7
-	VPUNPCKHDQ  Z13, Z10, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z4, Z4
-	VPUNPCKLDQ  Z13, Z11, Z7
-	VPUNPCKHDQ  Z13, Z11, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z5, Z5
-	VPUNPCKLDQ  Z13, Z12, Z7
-	VPUNPCKHDQ  Z13, Z12, Z8
-	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z14, Z8, Z8
+	VPADDQ      Z8, Z1, Z1
+	VPUNPCKLDQ  Z13, Z9, Z8
+	VPUNPCKHDQ  Z13, Z9, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z2, Z2
+	VPUNPCKLDQ  Z13, Z10, Z8
+	VPUNPCKHDQ  Z13, Z10, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z3, Z3
+	VPUNPCKLDQ  Z13, Z11, Z8
+	VPUNPCKHDQ  Z13, Z11, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z4, Z4
+	VPUNPCKLDQ  Z13, Z12, Z8
+	VPUNPCKHDQ  Z13, Z12, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z5, Z5
+	VPUNPCKLDQ  Z13, Z7, Z8
+	VPUNPCKHDQ  Z13, Z7, Z7
+	VPADDQ      Z8, Z7, Z7
 	VPADDQ      Z7, Z6, Z6
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span25
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span37
 	VSHUFI64X2  $0x44, Z3, Z1, Z7
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z7, Z1, Z1
@@ -3377,22 +4616,42 @@ chunk26:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job36
+	JMP         chosen9
 
-skip21:
-	CMPQ   R9, $0x07
-	JHI    skip27
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip30:
+	CMPQ BX, $0x07
+	JHI  skip40
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job41:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -3400,71 +4659,86 @@ skip21:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span28:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
+span42:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z8
+	VPSUBW   (R10), Z8, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   64(R10), Z8, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   128(R10), Z8, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   192(R10), Z8, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   256(R10), Z8, Z13
+	VPMADDWD Z13, Z13, Z13
+	VPSUBW   320(R10), Z8, Z14
+	VPMADDWD Z14, Z14, Z14
+	VPSUBW   384(R10), Z8, Z8
+	VPMADDWD Z8, Z8, Z8
+	CMPQ     R12, $0x01
+	JEQ      skip43
 
-chunk29:
-	VMOVUPS     (R9), Z15
-	VPSUBW      (DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z8
-	VPSUBW      64(DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z9
-	VPSUBW      128(DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z10
-	VPSUBW      192(DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z11
-	VPSUBW      256(DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z12
-	VPSUBW      320(DI), Z15, Z16
-	VPDPWSSD    Z16, Z16, Z13
-	VPSUBW      384(DI), Z15, Z15
-	VPDPWSSD    Z15, Z15, Z14
+chunk44:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z15
+	VPSUBW   (R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z9
+	VPSUBW   64(R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z10
+	VPSUBW   128(R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z11
+	VPSUBW   192(R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z12
+	VPSUBW   256(R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z13
+	VPSUBW   320(R10), Z15, Z16
+	VPDPWSSD Z16, Z16, Z14
+	VPSUBW   384(R10), Z15, Z15
+	VPDPWSSD Z15, Z15, Z8
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk44
+
+skip43:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk29
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z15, Z15, Z15
-	VPUNPCKLDQ  Z15, Z8, Z16
-	VPUNPCKHDQ  Z15, Z8, Z8
-	VPADDQ      Z16, Z8, Z8
-	VPADDQ      Z8, Z1, Z1
-	VPUNPCKLDQ  Z15, Z9, Z8
+	VPUNPCKLDQ  Z15, Z9, Z16
 	VPUNPCKHDQ  Z15, Z9, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z2, Z2
-	VPUNPCKLDQ  Z15, Z10, Z8
-	VPUNPCKHDQ  Z15, Z10, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z3, Z3
-	VPUNPCKLDQ  Z15, Z11, Z8
-	VPUNPCKHDQ  Z15, Z11, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z4, Z4
-	VPUNPCKLDQ  Z15, Z12, Z8
-	VPUNPCKHDQ  Z15, Z12, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z5, Z5
-	VPUNPCKLDQ  Z15, Z13, Z8
-	VPUNPCKHDQ  Z15, Z13, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z6, Z6
-	VPUNPCKLDQ  Z15, Z14, Z8
-	VPUNPCKHDQ  Z15, Z14, Z9
-	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z16, Z9, Z9
+	VPADDQ      Z9, Z1, Z1
+	VPUNPCKLDQ  Z15, Z10, Z9
+	VPUNPCKHDQ  Z15, Z10, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z2, Z2
+	VPUNPCKLDQ  Z15, Z11, Z9
+	VPUNPCKHDQ  Z15, Z11, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z3, Z3
+	VPUNPCKLDQ  Z15, Z12, Z9
+	VPUNPCKHDQ  Z15, Z12, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z4, Z4
+	VPUNPCKLDQ  Z15, Z13, Z9
+	VPUNPCKHDQ  Z15, Z13, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z5, Z5
+	VPUNPCKLDQ  Z15, Z14, Z9
+	VPUNPCKHDQ  Z15, Z14, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z6, Z6
+	VPUNPCKLDQ  Z15, Z8, Z9
+	VPUNPCKHDQ  Z15, Z8, Z8
+	VPADDQ      Z9, Z8, Z8
 	VPADDQ      Z8, Z7, Z7
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span28
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span42
 	VSHUFI64X2  $0x44, Z3, Z1, Z8
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z8, Z1, Z1
@@ -3485,20 +4759,40 @@ chunk29:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	JMP         chosen8
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job41
+	JMP         chosen9
 
-skip27:
-	MOVQ   CX, R9
-	SHLQ   $0x06, R9
-	ADDQ   Job_Bulb+0(DX), R9
+skip40:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job45:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	IMUL3Q $0x40, CX, R9
+	ADDQ   Job_Bulb+0(BX), R9
+	IMUL3Q $0x40, R8, R10
+	ADDQ   Job_Weights+0(BX), R10
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -3507,78 +4801,94 @@ skip27:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R10
+	MOVQ   Stage_Chunks+0(AX), R11
 
-span30:
-	MOVQ    Stage_Span+0(AX), R11
-	CMPQ    R11, R10
-	CMOVQGT R10, R11
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
+span46:
+	MOVQ     Stage_Span+0(AX), R12
+	CMPQ     R12, R11
+	CMOVQGT  R11, R12
+	VMOVUPS  (R9), Z9
+	VPSUBW   (R10), Z9, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   64(R10), Z9, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   128(R10), Z9, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   192(R10), Z9, Z13
+	VPMADDWD Z13, Z13, Z13
+	VPSUBW   256(R10), Z9, Z14
+	VPMADDWD Z14, Z14, Z14
+	VPSUBW   320(R10), Z9, Z15
+	VPMADDWD Z15, Z15, Z15
+	VPSUBW   384(R10), Z9, Z16
+	VPMADDWD Z16, Z16, Z16
+	VPSUBW   448(R10), Z9, Z9
+	VPMADDWD Z9, Z9, Z9
+	CMPQ     R12, $0x01
+	JEQ      skip47
 
-chunk31:
-	VMOVUPS     (R9), Z17
-	VPSUBW      (DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z9
-	VPSUBW      64(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z10
-	VPSUBW      128(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z11
-	VPSUBW      192(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z12
-	VPSUBW      256(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z13
-	VPSUBW      320(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z14
-	VPSUBW      384(DI), Z17, Z18
-	VPDPWSSD    Z18, Z18, Z15
-	VPSUBW      448(DI), Z17, Z17
-	VPDPWSSD    Z17, Z17, Z16
+chunk48:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R10
+	VMOVUPS  (R9), Z17
+	VPSUBW   (R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z10
+	VPSUBW   64(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z11
+	VPSUBW   128(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z12
+	VPSUBW   192(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z13
+	VPSUBW   256(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z14
+	VPSUBW   320(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z15
+	VPSUBW   384(R10), Z17, Z18
+	VPDPWSSD Z18, Z18, Z16
+	VPSUBW   448(R10), Z17, Z17
+	VPDPWSSD Z17, Z17, Z9
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk48
+
+skip47:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), DI
-	DECQ        R11
-	JNE         chunk31
+	ADDQ        Stage_Stride+0(AX), R10
 	VXORPS      Z17, Z17, Z17
-	VPUNPCKLDQ  Z17, Z9, Z18
-	VPUNPCKHDQ  Z17, Z9, Z9
-	VPADDQ      Z18, Z9, Z9
-	VPADDQ      Z9, Z1, Z1
-	VPUNPCKLDQ  Z17, Z10, Z9
+	VPUNPCKLDQ  Z17, Z10, Z18
 	VPUNPCKHDQ  Z17, Z10, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z2, Z2
-	VPUNPCKLDQ  Z17, Z11, Z9
-	VPUNPCKHDQ  Z17, Z11, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z3, Z3
-	VPUNPCKLDQ  Z17, Z12, Z9
-	VPUNPCKHDQ  Z17, Z12, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z4, Z4
-	VPUNPCKLDQ  Z17, Z13, Z9
-	VPUNPCKHDQ  Z17, Z13, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z5, Z5
-	VPUNPCKLDQ  Z17, Z14, Z9
-	VPUNPCKHDQ  Z17, Z14, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z6, Z6
-	VPUNPCKLDQ  Z17, Z15, Z9
-	VPUNPCKHDQ  Z17, Z15, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z7, Z7
-	VPUNPCKLDQ  Z17, Z16, Z9
-	VPUNPCKHDQ  Z17, Z16, Z10
-	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z18, Z10, Z10
+	VPADDQ      Z10, Z1, Z1
+	VPUNPCKLDQ  Z17, Z11, Z10
+	VPUNPCKHDQ  Z17, Z11, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z2, Z2
+	VPUNPCKLDQ  Z17, Z12, Z10
+	VPUNPCKHDQ  Z17, Z12, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z3, Z3
+	VPUNPCKLDQ  Z17, Z13, Z10
+	VPUNPCKHDQ  Z17, Z13, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z4, Z4
+	VPUNPCKLDQ  Z17, Z14, Z10
+	VPUNPCKHDQ  Z17, Z14, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z5, Z5
+	VPUNPCKLDQ  Z17, Z15, Z10
+	VPUNPCKHDQ  Z17, Z15, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z6, Z6
+	VPUNPCKLDQ  Z17, Z16, Z10
+	VPUNPCKHDQ  Z17, Z16, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z7, Z7
+	VPUNPCKLDQ  Z17, Z9, Z10
+	VPUNPCKHDQ  Z17, Z9, Z9
+	VPADDQ      Z10, Z9, Z9
 	VPADDQ      Z9, Z8, Z8
-	SUBQ        Stage_Span+0(AX), R10
-	JGT         span30
+	SUBQ        Stage_Span+0(AX), R11
+	JGT         span46
 	VSHUFI64X2  $0x44, Z3, Z1, Z9
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z9, Z1, Z1
@@ -3600,209 +4910,311 @@ chunk31:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
+	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R8)(SI*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R8)(SI*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	MOVQ        Stage_Tags+0(AX), DI
-	VORPS       (DI)(SI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job45
 
-chosen8:
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VMOVD      X0, SI
-	ANDL       Stage_IndexMask+0(AX), SI
-	ADDL       SI, Job_Cells+0(DX)(CX*4)
-	LEAQ       Job__size+0(DX), DX
-	DECQ       BX
-	JNE        job3
-
+chosen9:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip33
+	JHI  skip50
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip34
+	JHI  skip51
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job35:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ CX, DI
-	SHLQ $0x06, DI
-	ADDQ Job_Bulb+0(DX), DI
-	SHLQ $0x06, SI
-	ADDQ Job_Weights+0(DX), SI
-	MOVQ Stage_Chunks+0(AX), R8
-
-chunk36:
+job52:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
 	VMOVUPS (SI), Z0
 	VMOVUPS (DI), Z1
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip53
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk54:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk36
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job35
-	JMP     chosen32
+	CMPQ    R8, $0x01
+	JNE     chunk54
 
-skip34:
+skip53:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job52
+	JMP  chosen49
+
+skip51:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job37:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip38
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job55:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare56
 
-halve39:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve39
-
-skip38:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back57:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip58
 	MOVQ         Stage_Chunks+0(AX), R9
 
-chunk40:
-	VMOVUPS  (R8), Z4
-	VMOVUPS  (DI), Z5
-	VPSUBW   Z4, Z5, Z5
-	VMOVUPS  Z5, (DI)
-	VMOVUPS  (SI), Z6
-	VPMULLW  Z1, Z5, Z7
-	VPADDW   Z7, Z6, Z8
-	VPMULHW  Z1, Z5, Z9
-	VPADDW   Z9, Z4, Z9
-	VPCMPUW  $0x01, Z7, Z8, K1
-	VPSUBW   Z0, Z9, K1, Z9
-	VANDPS   Z2, Z8, Z7
-	VORPS    Z3, Z7, Z7
-	CMPB     Job_MayStall+0(DX), $0x00
-	JEQ      skip41
-	XORL     R10, R10
-	VXORPS   Z9, Z4, Z4
-	VXORPS   Z7, Z6, Z6
-	VORPS    Z4, Z6, Z4
-	VPTESTMW Z4, Z4, K1
-	KMOVD    K1, R11
-	POPCNTL  R11, R11
-	ADDQ     R11, R10
-	NEGQ     R10
-	VPTESTMW Z5, Z5, K1
-	KMOVD    K1, R11
-	POPCNTL  R11, R11
-	ADDQ     R11, R10
-	ADDQ     R10, Job_Stalled+0(DX)
-
-skip41:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+chunk59:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    Stage_Stride+0(AX), R8
 	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk40
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job37
-	JMP     chosen32
+	CMPQ    R9, $0x01
+	JNE     chunk59
 
-skip33:
+skip58:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job55
+	JMP  chosen49
+
+skip50:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip60
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job42:
-	MOVL  Job_Cells+0(DX)(CX*4), SI
-	MOVQ  Job_Wins+0(DX), DI
-	MOVQ  Job_WinStep+0(DX), R8
-	MOVQ  Job_WinFull+0(DX), R9
-	CMPQ  (DI)(SI*8), R9
-	JNE   skip43
-	MOVQ  Job_Parents+0(DX), R9
-	MOVL  (R9)(CX*4), R9
-	IMULQ Stage_Fanout+0(AX), R9
-	MOVQ  R8, R10
-	NEGQ  R10
-	MOVQ  Stage_Subnet+0(AX), R11
+job61:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare62
 
-halve44:
-	MOVQ (DI)(R9*8), R12
-	ADDQ R8, R12
-	SHRQ $0x01, R12
-	ANDQ R10, R12
-	MOVQ R12, (DI)(R9*8)
-	INCQ R9
-	DECQ R11
-	JNE  halve44
-
-skip43:
-	ADDQ         R8, (DI)(SI*8)
-	MOVQ         CX, DI
-	SHLQ         $0x06, DI
+back63:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
+	IMUL3Q       $0x40, SI, R8
 	ADDQ         Job_Weights+0(DX), R8
-	SHLQ         $0x06, SI
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R9, R9
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Z9, (R8)
+	VMOVUPS      Z7, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip64
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk65:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R10, R10
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	NEGQ    R10
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	ADDQ    R10, Job_Stalled+0(DX)
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	CMPQ    R9, $0x01
+	JNE     chunk65
+
+skip64:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job61
+	JMP  chosen49
+
+skip60:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job66:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare67
+
+back68:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Guards+0(DX), SI
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	MOVL         Job_Dither+0(DX), R9
 	MOVQ         R9, R10
-	SHLQ         $0x0d, R10
-	XORQ         R10, R9
-	ANDL         R9, R9
+	SHLL         $0x0d, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHRQ         $0x11, R10
-	XORQ         R10, R9
+	SHRL         $0x11, R10
+	XORL         R10, R9
 	MOVQ         R9, R10
-	SHLQ         $0x05, R10
-	XORQ         R10, R9
+	SHLL         $0x05, R10
+	XORL         R10, R9
 	MOVL         R9, Job_Dither+0(DX)
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Z3
 	VPBROADCASTW Job_Dither+2(DX), Z4
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      Z6, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip69
 	MOVQ         Stage_Chunks+0(AX), R10
 
-chunk45:
+chunk70:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    $0x40, R9
 	VMOVUPS (R8), Z5
 	VMOVUPS (DI), Z6
 	VPSUBW  Z5, Z6, Z6
@@ -3821,25 +5233,78 @@ chunk45:
 	VANDPS  Z2, Z7, Z6
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	ADDQ    $0x40, R9
 	DECQ    R10
-	JNE     chunk45
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job42
+	CMPQ    R10, $0x01
+	JNE     chunk70
 
-chosen32:
+skip69:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job66
+
+chosen49:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  cue1
 	VZEROUPPER
 	RET
 
+rare56:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve71:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve71
+	MOVQ (DI)(SI*8), R8
+	JMP  back57
+
+rare62:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve72:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve72
+	MOVQ (DI)(SI*8), R8
+	JMP  back63
+
+rare67:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve73:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve73
+	MOVQ (DI)(SI*8), R8
+	JMP  back68
+
 // func gainLongAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, CMOV
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV
 TEXT ·gainLongAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ Stage_Jobs+0(AX), CX
@@ -3849,8 +5314,7 @@ job1:
 	XORL BX, BX
 
 cue2:
-	MOVQ   BX, SI
-	SHLQ   $0x06, SI
+	IMUL3Q $0x40, BX, SI
 	ADDQ   Job_Bulb+0(CX), SI
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3863,38 +5327,52 @@ cue2:
 	MOVQ   Stage_Chunks+0(AX), DI
 
 span3:
-	MOVQ    Stage_Span+0(AX), R8
-	CMPQ    R8, DI
-	CMOVQGT DI, R8
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
+	MOVQ     Stage_Span+0(AX), R8
+	CMPQ     R8, DI
+	CMOVQGT  DI, R8
+	VMOVUPS  (SI), Z8
+	VPMADDWD Z8, Z8, Z8
+	VMOVUPS  64(SI), Z9
+	VPMADDWD Z9, Z9, Z9
+	VMOVUPS  128(SI), Z10
+	VPMADDWD Z10, Z10, Z10
+	VMOVUPS  192(SI), Z11
+	VPMADDWD Z11, Z11, Z11
+	VMOVUPS  256(SI), Z12
+	VPMADDWD Z12, Z12, Z12
+	VMOVUPS  320(SI), Z13
+	VPMADDWD Z13, Z13, Z13
+	VMOVUPS  384(SI), Z14
+	VPMADDWD Z14, Z14, Z14
+	VMOVUPS  448(SI), Z15
+	VPMADDWD Z15, Z15, Z15
+	CMPQ     R8, $0x01
+	JEQ      skip4
 
-chunk4:
-	VMOVUPS      (SI), Z16
-	VPDPWSSD     Z16, Z16, Z8
-	VMOVUPS      64(SI), Z16
-	VPDPWSSD     Z16, Z16, Z9
-	VMOVUPS      128(SI), Z16
-	VPDPWSSD     Z16, Z16, Z10
-	VMOVUPS      192(SI), Z16
-	VPDPWSSD     Z16, Z16, Z11
-	VMOVUPS      256(SI), Z16
-	VPDPWSSD     Z16, Z16, Z12
-	VMOVUPS      320(SI), Z16
-	VPDPWSSD     Z16, Z16, Z13
-	VMOVUPS      384(SI), Z16
-	VPDPWSSD     Z16, Z16, Z14
-	VMOVUPS      448(SI), Z16
-	VPDPWSSD     Z16, Z16, Z15
+chunk5:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Z16
+	VPDPWSSD Z16, Z16, Z8
+	VMOVUPS  64(SI), Z16
+	VPDPWSSD Z16, Z16, Z9
+	VMOVUPS  128(SI), Z16
+	VPDPWSSD Z16, Z16, Z10
+	VMOVUPS  192(SI), Z16
+	VPDPWSSD Z16, Z16, Z11
+	VMOVUPS  256(SI), Z16
+	VPDPWSSD Z16, Z16, Z12
+	VMOVUPS  320(SI), Z16
+	VPDPWSSD Z16, Z16, Z13
+	VMOVUPS  384(SI), Z16
+	VPDPWSSD Z16, Z16, Z14
+	VMOVUPS  448(SI), Z16
+	VPDPWSSD Z16, Z16, Z15
+	DECQ     R8
+	CMPQ     R8, $0x01
+	JNE      chunk5
+
+skip4:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         R8
-	JNE          chunk4
 	VXORPS       Z16, Z16, Z16
 	VPUNPCKLDQ   Z16, Z8, Z17
 	VPUNPCKHDQ   Z16, Z8, Z8

@@ -47,7 +47,8 @@ type Set struct {
 const (
 	Frozen     = 0
 	Plain      = 1
-	Stochastic = 2
+	Watched    = 2 // as Plain, but counts stalled updates
+	Stochastic = 3
 )
 
 // Stage is one stage of several networks that have the same shape.
@@ -62,7 +63,7 @@ type Stage struct {
 	Stride   int // bytes from a chunk of a weight to its next
 
 	Subnet    int // cells that compete
-	Fanout    int // how far apart the subnets of neighbouring parents are
+	Cells     int // in all the subnets
 	IndexMask uint32
 	IndexSpan uint64 // IndexMask + 1
 	NoKey     uint64 // above every key
@@ -71,22 +72,23 @@ type Stage struct {
 	Present     []uint32 // for each lane of a row, all ones unless it is padding
 	Lanes       []Chunk  // Stochastic: each lane's number; Noisy: that times the hash's step
 	Multipliers []uint32 // Noisy: of each draw
+	CounterStep uint32   // Noisy: from cue to cue
 }
 
 // Job is one network's part in a [Stage].
 type Job struct {
+	BestKeys [8]uint64 // of the cells before the last group
+
 	Bulb, Weights []Chunk
 	Guards        []Chunk // the guard bits, at the top of each lane, with GuardBias beneath
 	States        []Chunk // scratch for the noise generator
 	Wins          []uint64
-	Parents       *[Block]uint32 // Cells of the stage before
 	Cues          []float32
 	Rows          *[Block]int32
 
-	WinStep, WinFull     uint64 // one win and a full counter, as Wins holds them
-	Counter, CounterStep uint64 // the state that gives the next key of noise, and its step a cue
-	Saturated, Stalled   uint64
-	GuardShift           [2]uint64 // a shift count, as wide as the instruction reads it
+	WinStep, WinFull   uint64 // one win and a full counter, as Wins holds them
+	Saturated, Stalled uint64
+	GuardShift         [2]uint64 // a shift count, as wide as the instruction reads it
 
 	Alpha, NoiseUnit, InputScale        float32
 	Numerator, Offset, MinGain, MaxGain float32 // equation 6 for floats
@@ -94,11 +96,11 @@ type Job struct {
 	RootScale, RawNumerator, RawOffset, MinRawGain, MaxRawGain float64 // and for integers
 
 	Rate, GuardMask, GuardBias, MinWord, MaxWord Pair
-	GainBias, GainFrac, Dither                   uint32
-	MayStall                                     bool
+	GainBias, GainFrac, Dither, Counter          uint32
 
-	Cells [Block]uint32
-	Gains [Block]uint32 // float32 bits, or for integers the raw gain
+	Firsts [Block]uint32 // where the subnet that competes begins
+	Cells  [Block]uint32 // its winner
+	Gains  [Block]uint32 // float32 bits, or for integers the raw gain
 }
 
 // Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
@@ -120,7 +122,7 @@ const (
 // IndexBits returns the bits that an index in a subnet takes in a key.
 func IndexBits(subnet int) int { return bits.Len(uint(subnet - 1)) }
 
-// SetSubnet sets the fields that follow from the number of cells that compete.
+// SetSubnet sets the fields, of the jobs too, that follow from the number of cells that compete.
 func (s *Stage) SetSubnet(cells int) {
 	s.Subnet, s.NoKey = cells, absentTag
 	s.IndexSpan = 1 << IndexBits(cells)
@@ -128,5 +130,8 @@ func (s *Stage) SetSubnet(cells int) {
 	s.Tags = slices.Repeat([]uint64{absentTag}, cells+Overread)
 	for i := range cells {
 		s.Tags[i] = presentTag | uint64(i)
+	}
+	for i := range s.Jobs {
+		copy(s.Jobs[i].BestKeys[:], s.Tags[cells:])
 	}
 }
