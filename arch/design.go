@@ -94,9 +94,10 @@ type Design struct {
 	Epochs     int
 	Conscience Conscience
 
-	Guard    int // extra fraction bits in stored weights
-	Rounding fixedpoint.Rounding
-	Overflow fixedpoint.Overflow
+	Guard     int // extra fraction bits in stored weights
+	Rounding  fixedpoint.Rounding
+	Overflow  fixedpoint.Overflow
+	Overrides Overrides
 }
 
 // DefaultDesign returns the paper's 5x5x5 multistage network in 8-bit fixed point with shift rescaling.
@@ -133,8 +134,8 @@ func (d Design) validateHardware() error {
 	case d.Guard != Auto && (d.Guard < 0 || d.Guard > MaxGuard):
 		return fmt.Errorf("guard must be auto or from 0 to %d, not %d", MaxGuard, d.Guard)
 	}
-	modes := fixedpoint.Target{Format: fixedpoint.S(MinBits, 0), Rounding: d.Rounding, Overflow: d.Overflow}
-	return cmp.Or(checkChoice("hw", d.Hardware, Ideal, Noise, Fixed), modes.Validate())
+	modes := fixedpoint.Target{Format: fixedpoint.S(MinBits, 0), Rounding: d.Rounding, Overflow: d.Overflow, Random: func() uint32 { return 0 }}
+	return cmp.Or(checkChoice("hw", d.Hardware, Ideal, Noise, Fixed), modes.Validate(), d.Overrides.validate(d.Topology))
 }
 
 func (d Design) validateRescaling() error {

@@ -54,7 +54,7 @@ func FuzzParseTopology(f *testing.F) {
 }
 
 func TestSettingsReadWhatTheyWrite(t *testing.T) {
-	for _, changes := range []string{"", "hw=ideal rescale=norm eps=0.25", "gains=4x2x1 guard=0 epochs=7 rounding=jam overflow=wrap"} {
+	for _, changes := range []string{"", "hw=ideal rescale=norm eps=0.25", "gains=4x2x1 guard=0 epochs=7 rounding=jam overflow=wrap q=weight@2=s6.5+gain=UQ4.4"} {
 		want := design(t, changes).String()
 		if got := design(t, want).String(); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -73,6 +73,13 @@ func TestFitRefuses(t *testing.T) {
 		"rescale=norm eps=0 decoder=inverse": "cannot be inverted",
 		"alpha=0":                            "alpha must be",
 		"epochs=0":                           "epochs must be",
+		"gains=1^3 q=weight@4=s6.5":          "has stages 0, the root, to 3",
+		"gains=1^3 q=gain=s8.4":              "starts with u",
+		"gains=1^3 q=gain=u8.8":              "able to hold 1",
+		"gains=1^3 q=input=s25.0":            "1 to 24 bits",
+		"gains=1^3 q=count=u8.0+count=u9.0":  "two formats",
+		"arch=flat:2 gains=1 q=rate=u4.4":    "cannot hold 0.01",
+		"arch=flat:2 gains=1 q=weight=s8.40": "residual of stage 0 follows from the overrides",
 		"hw=quantum":                         "use one of ideal, noise, fixed",
 		"arch=flat:4 gains=1":                "a stage of 4 cells but there are only 3 training rows; use fewer cells or more rows",
 	} {
@@ -96,7 +103,7 @@ func TestAutomaticGuardBitsAreJustEnough(t *testing.T) {
 func TestDistanceFormatIsJustWideEnough(t *testing.T) {
 	for _, dim := range []int{1, 2, 32, 1024} {
 		spec, _ := design(t, "gains=1^3 bits=12").Fit(100, dim, 1)
-		largest, format := uint64(dim)*4095*4095, spec.Formats(1).Distance
+		largest, format := uint64(dim)*4095*4095, spec.Formats[1][arch.Distance]
 		if largest > format.MaxRaw() || largest <= fixedpoint.U(format.Width-1, 0).MaxRaw() {
 			t.Errorf("%v for %d dimensions", format, dim)
 		}

@@ -1,52 +1,106 @@
 package arch
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"math/bits"
 
 	"github.com/olfsim/olfsim/fixedpoint"
 )
 
-// The sizes that do not follow from the word length.
-const (
-	CountBits = 12 // of a win counter, in every datapath
+// CountBits is the width of a win counter in every datapath, unless it is overridden.
+const CountBits = 12
 
+// The other sizes that do not follow from the word length.
+const (
 	gainWholeBits = 7 // at most
 	gainFracBits  = 8 // at most
-	normExtraBits = 2 // fraction bits of a norm beyond those of the word
+	normExtraBits = 2 // fraction bits of a norm beyond those of a residual
 	rateBits      = 7 // significant bits of the schedule's lowest α
 )
 
-// Formats names the format of every signal in one stage of the [Fixed] datapath.
-type Formats struct {
-	Input    fixedpoint.Format // the bulb as the stage sees it
-	Weight   fixedpoint.Format // a weight as the competition reads it
-	Stored   fixedpoint.Format // a weight with its guard bits
-	Residual fixedpoint.Format // input less weight
-	Distance fixedpoint.Format // sum of squared residuals
-	Count    fixedpoint.Format // wins
-	Rate     fixedpoint.Format // α
-	Norm     fixedpoint.Format // root of the winner's distance
-	Gain     fixedpoint.Format // of equation 6
+// Formats holds the format of each [Signal] in one stage of the [Fixed] datapath.
+type Formats [signalCount]fixedpoint.Format
+
+// deriveFormats works out a stage's formats, each from those before it unless it is overridden.
+// With no overrides, only the bulb can overflow.
+func (d Design) deriveFormats(stage, dim int) (f Formats, err error) {
+	word, gainFrac := fixedpoint.S(d.Bits, d.Bits-1), min(d.Bits, gainFracBits)
+	for _, signal := range Signals() {
+		format, given := d.Overrides.find(signal, stage)
+		if given {
+			f[signal] = format
+			continue
+		}
+		switch signal {
+		case Input, Weight:
+			format = word
+		case Stored:
+			format = f[Weight]
+			format.Width, format.Frac = format.Width+d.Guard, format.Frac+d.Guard
+		case Residual:
+			format, err = f.Difference()
+		case Distance:
+			format, err = f.ExactDistance(dim)
+		case Count:
+			format = fixedpoint.U(CountBits, 0)
+		case Rate:
+			frac := rateBits - 1 - floorLog2(d.lowestAlpha())
+			format = fixedpoint.U(bits.Len64(uint64(RawConstant(d.Alpha, frac))), frac)
+		case Magnitude:
+			frac, wholeBits := f[Residual].Frac+normExtraBits, f[Distance].Width-f[Distance].Frac
+			format = fixedpoint.U(max((wholeBits+1)>>1+frac, 1), frac)
+		case Gain:
+			format = fixedpoint.U(min(d.Bits, gainWholeBits)+gainFrac, gainFrac)
+		}
+		if f[signal] = format; err == nil {
+			err = signal.check(format)
+		}
+		if err != nil {
+			return f, fmt.Errorf("%v of stage %d follows from the overrides, but %w; override it too", signal, stage, err)
+		}
+	}
+	if err := d.checkFormats(f, dim); err != nil {
+		return f, fmt.Errorf("in stage %d, %w", stage, err)
+	}
+	return f, nil
 }
 
-// Formats derives the formats of a stage. Only the bulb can overflow in them.
-func (s Spec) Formats(_ int) Formats {
-	k, frac := s.Bits, s.Bits-1
-	distanceBits := 2*k + bits.Len(uint(s.Dim-1))
-	rateFrac := rateBits - 1 - floorLog2(s.lowestAlpha())
-	gainFrac := min(k, gainFracBits)
-	return Formats{
-		Input:    fixedpoint.S(k, frac),
-		Weight:   fixedpoint.S(k, frac),
-		Stored:   fixedpoint.S(k+s.Guard, frac+s.Guard),
-		Residual: fixedpoint.S(k+1, frac),
-		Distance: fixedpoint.U(distanceBits, 2*frac),
-		Count:    fixedpoint.U(CountBits, 0),
-		Rate:     fixedpoint.U(bits.Len64(uint64(RawConstant(s.Alpha, rateFrac))), rateFrac),
-		Norm:     fixedpoint.U((distanceBits+1)/2+normExtraBits, frac+normExtraBits),
-		Gain:     fixedpoint.U(min(k, gainWholeBits)+gainFrac, gainFrac),
+// checkFormats finds formats that are each allowed, but that do not work together.
+func (d Design) checkFormats(f Formats, dim int) error {
+	if _, err := f.Difference(); err != nil {
+		return fmt.Errorf("the input, %v, and the weight, %v, lie too far apart to subtract", f[Input], f[Weight])
 	}
+	if exact, err := f.ExactDistance(dim); err != nil || exact.Width > Distance.maxWidth() {
+		return fmt.Errorf("a distance would pass %d bits; narrow the residual", Distance.maxWidth())
+	}
+	for _, alpha := range []float64{d.Alpha, d.lowestAlpha()} {
+		if raw := RawConstant(alpha, f[Rate].Frac); raw == 0 || uint64(raw) > f[Rate].MaxRaw() {
+			return fmt.Errorf("the rate's format, %v, cannot hold %v; change it or alpha", f[Rate], alpha)
+		}
+	}
+	if numerator := math.Ldexp(1+d.Eps, f[Magnitude].Width+f[Gain].Frac); d.Normalizes() && numerator >= 1<<62 {
+		return errors.New("the gain's divider would pass 62 bits; narrow the norm or the gain, or lower eps")
+	}
+	return nil
+}
+
+// Difference returns the format that holds x − w exactly. It is an error if that passes 63 bits.
+func (f Formats) Difference() (fixedpoint.Format, error) {
+	exact, err := fixedpoint.DifferenceFormat(f[Input], f[Weight])
+	if err == nil && exact.Width == fixedpoint.MaxWidth {
+		err = fmt.Errorf("%v is too wide", exact)
+	}
+	return exact, err
+}
+
+// ExactDistance returns the format that holds any sum of dim squared residuals.
+func (f Formats) ExactDistance(dim int) (fixedpoint.Format, error) {
+	if exact, _ := f.Difference(); f[Residual] == exact {
+		return fixedpoint.DistanceFormat(f[Input], f[Weight], dim)
+	}
+	return fixedpoint.EnergyFormat(f[Residual], dim)
 }
 
 // RawConstant returns a constant of the design with frac fraction bits: nearest, ties up.

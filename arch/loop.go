@@ -20,7 +20,7 @@ func (n *Network) sniff(cue []float32, mode Mode, noise random.Stream, position 
 		if mode.Learns() {
 			n.Path.Learn(winner, mode.Alpha) // equation 2: w ← w + α·(x − w), from the same difference
 			if mode.Conscience {
-				countWin(wins, winner-first)
+				countWin(wins, winner-first, n.Spec.FullCount(stage))
 			}
 		}
 		cells[stage], gains[stage] = int32(winner), 1
@@ -49,8 +49,8 @@ func (n *Network) compete(first int, wins []uint32, conscience bool) int {
 }
 
 // countWin adds a win. A full counter first halves the whole subnet's counts, rounding up.
-func countWin(wins []uint32, winner int) {
-	if wins[winner] == 1<<CountBits-1 {
+func countWin(wins []uint32, winner int, full uint32) {
+	if wins[winner] == full {
 		for i := range wins {
 			wins[i] = (wins[i] + 1) / 2
 		}

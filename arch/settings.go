@@ -70,6 +70,8 @@ func Settings() []Setting {
 			func(d *Design) *fixedpoint.Rounding { return &d.Rounding }, fixedpoint.ParseRounding, fixedpoint.Rounding.String).onlyIf(isFixed),
 		field("overflow", "sat, sat-sym, sat-zero or wrap",
 			func(d *Design) *fixedpoint.Overflow { return &d.Overflow }, fixedpoint.ParseOverflow, fixedpoint.Overflow.String).onlyIf(isFixed),
+		field("q", "a signal's format, as weight=s6.5, or weight@2=s6.5 for one stage; repeat it for other signals",
+			func(d *Design) *Overrides { return &d.Overrides }, ParseOverrides, Overrides.String).onlyIf(isFixed),
 	}
 }
 

@@ -23,8 +23,9 @@ const timeConstants = 60
 // read every size and format from it.
 type Spec struct {
 	Design
-	Dim  int     // components in a cue
-	Unit float64 // the training set's RMS norm; equation 6 measures norms in it
+	Dim     int       // components in a cue
+	Unit    float64   // the training set's RMS norm; equation 6 measures norms in it
+	Formats []Formats // of each stage; nil unless the hardware is Fixed
 }
 
 // Fit works out the design's automatic epochs and guard bits, for a training set of the given
@@ -52,7 +53,23 @@ func (d Design) Fit(rows, dim int, unit float64) (Spec, error) {
 	if d.Guard == Auto {
 		d.Guard = d.neededGuard()
 	}
-	return Spec{Design: d, Dim: dim, Unit: unit}, nil
+	spec := Spec{Design: d, Dim: dim, Unit: unit}
+	for stage := 0; stage < d.Topology.Stages() && d.Hardware == Fixed; stage++ {
+		formats, err := d.deriveFormats(stage, dim)
+		if err != nil {
+			return Spec{}, err
+		}
+		spec.Formats = append(spec.Formats, formats)
+	}
+	return spec, nil
+}
+
+// FullCount returns the highest count of a stage's win counters.
+func (s Spec) FullCount(stage int) uint32 {
+	if s.Formats == nil {
+		return 1<<CountBits - 1
+	}
+	return uint32(s.Formats[stage][Count].MaxRaw())
 }
 
 func (d Design) plannedEpochs(rows int) int {
@@ -90,7 +107,7 @@ func (s Spec) CodeBits() float64 {
 		switch {
 		case s.Decoder != Side || !s.Normalizes():
 		case s.Hardware == Fixed:
-			total += float64(s.Formats(stage).Gain.Width)
+			total += float64(s.Formats[stage][Gain].Width)
 		default:
 			total += 32
 		}

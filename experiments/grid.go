@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/olfsim/olfsim/arch"
@@ -32,6 +31,7 @@ type Point struct {
 //
 // With no "rescale", "eps" alone means norm and "gains" alone shift; with neither, the grid has
 // both. Norm with no "eps" tries several. The rescaling "none" is norm with an infinite ε.
+// In "q", each signal is an axis of its own.
 func (g Grid) Points() ([]Point, error) {
 	lists, err := g.lists()
 	if err != nil {
@@ -73,7 +73,10 @@ func (g Grid) lists() (map[string][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if lists[name], err = splitList(g[name], setting.Whole); err != nil {
+		if lists[name], err = splitList(g[name], setting.Whole); err == nil && name == "q" {
+			lists[name], err = crossOverrides(lists[name])
+		}
+		if err != nil {
 			return nil, fmt.Errorf("--%s: %w", name, err)
 		}
 	}
@@ -109,33 +112,6 @@ func (g Grid) checkRescaling() error {
 		return errors.New("--gains belongs to shift rescaling; add shift to --rescale, or leave --gains out")
 	}
 	return nil
-}
-
-func splitList(text string, ranges bool) ([]string, error) {
-	var values []string
-	for item := range strings.SplitSeq(text, ",") {
-		item = strings.TrimSpace(item)
-		from, to, isRange := strings.Cut(item, "..")
-		switch {
-		case item == "":
-			return nil, fmt.Errorf("%q lacks a value; separate values with single commas", text)
-		case !isRange || !ranges:
-			values = append(values, item)
-			continue
-		}
-		first, firstErr := strconv.ParseUint(from, 10, 31)
-		last, lastErr := strconv.ParseUint(to, 10, 31)
-		if firstErr != nil || lastErr != nil || last < first {
-			return nil, fmt.Errorf("%q is not a range; write it from low to high, like 4..12", item)
-		}
-		if len(values)+int(last-first) >= MaxDesigns {
-			return nil, errGridTooLarge
-		}
-		for value := first; value <= last; value++ {
-			values = append(values, strconv.FormatUint(value, 10))
-		}
-	}
-	return values, nil
 }
 
 var errGridTooLarge = fmt.Errorf("the grid passes the limit of %d designs; shorten a list", MaxDesigns)

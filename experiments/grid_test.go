@@ -9,12 +9,14 @@ import (
 
 func TestGridSizes(t *testing.T) {
 	for settings, want := range map[string]int{
-		"":                                  6,
-		"eps=0,1":                           2,
-		"gains=4x2x1,2^3":                   2,
-		"eps=0,1 gains=4x2x1":               3,
-		"rescale=none,norm,shift eps=0,INF": 3,
-		"rescale=norm decoder=inverse,mean": 9, // ε = 0 has no inverse, and nobody asked for it
+		"": 6,
+		"rescale=none q=weight=s5.4,s6.5,gain=u8.4,weight=s7.6":                3,
+		"rescale=none q=none,input@1=s5.4+count=u4.0,gain=u8.4 hw=fixed,noise": 4,
+		"eps=0,1":                                 2,
+		"gains=4x2x1,2^3":                         2,
+		"eps=0,1 gains=4x2x1":                     3,
+		"rescale=none,norm,shift eps=0,INF":       3,
+		"rescale=norm decoder=inverse,mean":       9, // ε = 0 has no inverse, and nobody asked for it
 		"rescale=shift hw=ideal,fixed bits=2..16": 16,
 		"rescale=shift hw=noise,fixed guard=0..3": 5,
 		"rescale=none bits=8,08,7..8":             2,
@@ -28,6 +30,9 @@ func TestGridSizes(t *testing.T) {
 func TestGridFaults(t *testing.T) {
 	for settings, want := range map[string]string{
 		"bits=12..4":                "from low to high",
+		"q=s6.5":                    "names no signal",
+		"q=wait=s6.5":               "unknown signal",
+		"q=weight=Q1.5":             "to TI and",
 		"bits=4,,6":                 "lacks a value",
 		"bits=auto":                 "not a whole number",
 		"hw=ideal bits=six":         "not a whole number",

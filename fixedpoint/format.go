@@ -42,7 +42,7 @@ func (f Format) Validate() error {
 }
 
 func (f Format) valid() bool {
-	return 1 <= f.Width && f.Width <= MaxWidth && -MaxFrac <= f.Frac && f.Frac <= MaxFrac
+	return uint(f.Width-1) < MaxWidth && uint(f.Frac+MaxFrac) <= 2*MaxFrac
 }
 
 // MinRaw returns the lowest raw value.
@@ -56,16 +56,49 @@ func (f Format) MinRaw() int64 {
 // MaxRaw returns the highest raw value.
 func (f Format) MaxRaw() uint64 {
 	if f.Signed {
-		return math.MaxInt64 >> uint(MaxWidth-f.Width)
+		return math.MaxInt64 >> f.spare()
 	}
-	return math.MaxUint64 >> uint(MaxWidth-f.Width)
+	return math.MaxUint64 >> f.spare()
 }
+
+// spare returns the bits of a uint64 that the format leaves unused.
+func (f Format) spare() uint { return uint(-f.Width) % MaxWidth }
 
 // wrap keeps the low Width bits of word and extends the sign over the rest.
 func (f Format) wrap(word uint64) uint64 {
-	spare := uint(MaxWidth - f.Width)
+	spare := f.spare()
 	if f.Signed {
 		return uint64(int64(word<<spare) >> spare)
 	}
 	return word << spare >> spare
 }
+
+// Min returns the lowest value of a valid format.
+func (f Format) Min() Value { return Value{word: uint64(f.MinRaw()), format: f.pack()} }
+
+// Max returns the highest value of a valid format.
+func (f Format) Max() Value { return Value{word: f.MaxRaw(), format: f.pack()} }
+
+// signedWidth returns the bits that the format's raw values take in two's complement.
+func (f Format) signedWidth() int {
+	if f.Signed {
+		return f.Width
+	}
+	return f.Width + 1
+}
+
+// packed is a valid format in one register, which keeps a [Value] in two. Zero is no format.
+type packed uint32
+
+func (f Format) pack() packed {
+	p := packed(f.Frac)<<16 | packed(uint8(f.Width))<<8
+	if f.Signed {
+		p++
+	}
+	return p
+}
+
+func (p packed) unpack() Format {
+	return Format{Signed: p&1 == 1, Width: int(uint8(p >> 8)), Frac: p.frac()}
+}
+func (p packed) frac() int { return int(int16(p >> 16)) }

@@ -1,6 +1,9 @@
 package fixedpoint
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Overflow says what becomes of a rounded result that the format cannot hold.
 // The zero value is [Sat].
@@ -30,24 +33,33 @@ func (o Overflow) String() string {
 // ParseOverflow reads a mode's name, in any letter case.
 func ParseOverflow(name string) (Overflow, error) { return parseMode("overflow", name, Overflows()) }
 
-// lowest returns the lowest raw value that does not overflow f.
-func (o Overflow) lowest(f Format) int64 {
-	if o == SatSym && f.Signed {
-		return f.MinRaw() + 1
+// bounds is the words, sign-extended, at the ends of the range that does not overflow.
+type bounds struct{ lowest, highest uint64 }
+
+func (o Overflow) bounds(f Format) bounds {
+	b := bounds{highest: f.MaxRaw()}
+	if f.Signed {
+		if b.lowest = ^b.highest; o == SatSym {
+			b.lowest++
+		}
 	}
-	return f.MinRaw()
+	return b
 }
 
-// replace returns the word for a result beyond f's range, given its sign and its low 64 bits.
-func (o Overflow) replace(f Format, negative bool, low uint64) uint64 {
+// holdsInt64 reports whether a word, read as an int64, is in the range.
+func (b bounds) holdsInt64(word uint64) bool {
+	return word-b.lowest <= min(b.highest, math.MaxInt64)-b.lowest
+}
+
+// replace returns the word for a result beyond the range, given its sign and its low 64 bits.
+func (o Overflow) replace(b bounds, negative bool, low uint64) uint64 {
 	switch {
 	case o == Wrap:
-		return f.wrap(low)
+		return (low-b.lowest)&(b.highest-b.lowest) + b.lowest
 	case o == SatZero:
 		return 0
 	case negative:
-		return uint64(o.lowest(f))
-	default:
-		return f.MaxRaw()
+		return b.lowest
 	}
+	return b.highest
 }

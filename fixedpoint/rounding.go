@@ -35,7 +35,10 @@ const (
 	always  = math.MaxUint64
 )
 
-var roundings = [...]struct {
+// The table has slots to spare, so that masking an index spares the bounds check.
+const roundingModes, modeSlots = int(Stochastic) + 1, 16
+
+var roundings = [modeSlots]struct {
 	name string
 	bias [4]uint64 // for a floor that is: even, odd, negative and even, negative and odd
 }{
@@ -54,14 +57,17 @@ var roundings = [...]struct {
 	Stochastic: {name: "stochastic"},
 }
 
-// carry returns 1 if a number rounds up from its floor, and 0 if not. Only the last bit of floor
-// matters; negative is 0 or 1; rest is what lies above the floor, in units of 2⁻⁶⁴.
-func (r Rounding) carry(floor, negative, rest uint64, random uint32) uint64 {
-	bias := roundings[r].bias[(negative<<1|floor&1)&3]
-	switch r {
-	case Stochastic:
-		bias = uint64(random) << 32
-	case Jam:
+// randomBits is how many bits below the last place stochastic rounding looks at.
+const randomBits = 32
+
+// bias goes by the last bit of the floor, and by its sign as 0 or 1.
+func (r Rounding) bias(floor, negative uint64) uint64 {
+	return roundings[r%modeSlots].bias[(negative<<1|floor&1)&3]
+}
+
+// carry returns 1 if a number rounds up from its floor, given what lies above that and the bias.
+func (r Rounding) carry(rest, bias uint64) uint64 {
+	if r == Jam {
 		rest = 1
 	}
 	_, up := bits.Add64(rest, bias, 0)
@@ -69,11 +75,11 @@ func (r Rounding) carry(floor, negative, rest uint64, random uint32) uint64 {
 }
 
 // Roundings lists every rounding mode.
-func Roundings() []Rounding { return enumerate[Rounding](len(roundings)) }
+func Roundings() []Rounding { return enumerate[Rounding](roundingModes) }
 
 // String returns the name that [ParseRounding] reads.
 func (r Rounding) String() string {
-	if int(r) >= len(roundings) {
+	if int(r) >= roundingModes {
 		return fmt.Sprintf("Rounding(%d)", uint8(r))
 	}
 	return roundings[r].name

@@ -1,6 +1,7 @@
 package fixedpoint
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 )
@@ -14,55 +15,51 @@ const (
 	Overflowed                   // the rounded value was out of range
 )
 
+// String returns "exact", or the names of the flags.
+func (f Flags) String() string {
+	return [...]string{"exact", "inexact", "overflowed", "inexact, overflowed"}[f&(Inexact|Overflowed)]
+}
+
 // Target is where a result goes: a format, and the way to get there.
 // With only Format set, it rounds to nearest and saturates.
 type Target struct {
 	Format   Format
 	Rounding Rounding
 	Overflow Overflow
+	// Random gives the bits of [Stochastic] rounding, which calls it once for each result.
+	// Uint32 of math/rand/v2 will do.
+	Random func() uint32
 }
 
-// Validate reports whether the format and both modes exist.
+// Validate reports whether the format and both modes exist, and stochastic rounding has its bits.
 func (t Target) Validate() error {
-	if int(t.Rounding) >= len(roundings) || int(t.Overflow) >= len(overflowNames) {
-		return fmt.Errorf("no such modes: %v, %v", t.Rounding, t.Overflow)
+	switch {
+	case t.valid():
+		return nil
+	case !t.Format.valid():
+		return t.Format.Validate()
+	case t.Rounding == Stochastic && t.Random == nil:
+		return errors.New("stochastic rounding needs random bits")
 	}
-	return t.Format.Validate()
+	return fmt.Errorf("no such modes: %v, %v", t.Rounding, t.Overflow)
 }
 
-// unrounded is an exact result as sign and magnitude, in units of the target's last place.
-type unrounded struct {
-	negative bool
-	huge     bool   // the magnitude is 2⁶⁴ or more
-	whole    uint64 // the low 64 bits of its integer part
-	rest     uint64 // its fraction in units of 2⁻⁶⁴; the last bit is also set if anything lies below
+func (t *Target) valid() bool {
+	return t.Format.valid() && int(t.Rounding) < roundingModes && int(t.Overflow) < len(overflowNames) &&
+		(t.Rounding != Stochastic || t.Random != nil)
 }
 
-// scaled returns ±(hi·2⁶⁴ + lo)·2^shift.
-func scaled(negative bool, hi, lo uint64, shift int) unrounded {
-	u := unrounded{negative: negative && hi|lo != 0}
-	if shift >= 0 {
-		u.whole = lo << uint(shift)
-		u.huge = hi != 0 || u.whole>>uint(shift) != lo
-		return u
+// bias returns what the mode adds below the last place, in units of 2⁻⁶⁴. Only the last bit of
+// floor matters; negative is 0 or 1.
+func (t *Target) bias(floor, negative uint64) uint64 {
+	if t.Rounding == Stochastic {
+		return uint64(t.Random()) << randomBits
 	}
-	words := [3]uint64{0, lo, hi}
-	var lost uint64
-	drop := uint(min(-shift, 3*64))
-	for ; drop >= 64; drop -= 64 {
-		lost |= words[0]
-		words = [3]uint64{words[1], words[2], 0}
-	}
-	lost |= words[0] << (64 - drop)
-	u.rest = words[0]>>drop | words[1]<<(64-drop) | min(lost, 1)
-	u.whole = words[1]>>drop | words[2]<<(64-drop)
-	u.huge = words[2]>>drop != 0
-	return u
+	return t.Rounding.bias(floor, negative)
 }
 
 // round is the step that every operation ends in: round once, then handle overflow.
-// The word it returns is sign-extended.
-func (t Target) round(u unrounded, random uint32) (word uint64, flags Flags) {
+func (t *Target) round(u unrounded) (Value, Flags) {
 	// The floor in 128-bit two's complement. A huge magnitude only has to stay out of range.
 	var hi, lo, rest, negative uint64 = 0, u.whole, u.rest, 0
 	if u.huge {
@@ -74,24 +71,30 @@ func (t Target) round(u unrounded, random uint32) (word uint64, flags Flags) {
 		lo, borrow = bits.Sub64(0, lo, borrow)
 		hi, negative = -hi-borrow, 1
 	}
-	up := t.Rounding.carry(lo, negative, rest, random)
-	if rest|up != 0 {
-		flags = Inexact
-	}
+	up := t.Rounding.carry(rest, t.bias(lo, negative))
+	flags := Flags(min(rest|up, 1)) * Inexact
 	lo, up = bits.Add64(lo, up, 0)
 	hi += up
 
-	fitsAbove := hi == 0 && lo <= t.Format.MaxRaw()
-	fitsBelow := int64(hi) == -1 && int64(lo) < 0 && int64(lo) >= t.Overflow.lowest(t.Format)
-	if fitsAbove || fitsBelow {
-		return lo, flags
+	b := t.Overflow.bounds(t.Format)
+	fitsAbove, fitsBelow := hi == 0 && lo <= b.highest, int64(hi) == -1 && int64(lo) < 0 && b.holdsInt64(lo)
+	if !fitsAbove && !fitsBelow {
+		lo, flags = t.Overflow.replace(b, u.negative, lo), flags|Overflowed
 	}
-	return t.Overflow.replace(t.Format, u.negative, lo), flags | Overflowed
+	return Value{word: lo, format: t.Format.pack()}, flags
 }
 
-func magnitude(raw int64) uint64 {
-	if raw < 0 {
-		return -uint64(raw)
+// roundRaw is round for raw·2^−frac. Dropping bits, the usual case, needs no 128-bit arithmetic.
+func (t *Target) roundRaw(raw int64, frac int) (Value, Flags) {
+	drop := uint(frac - t.Format.Frac)
+	if drop >= 64 || t.Rounding == Stochastic {
+		return t.round(termOf(raw, frac).scaled(t.Format.Frac))
 	}
-	return uint64(raw)
+	floor, rest := uint64(raw>>drop), uint64(raw)<<1<<(63-drop)
+	up := t.Rounding.carry(rest, t.Rounding.bias(floor, uint64(raw)>>63))
+	word, flags := floor+up, Flags(min(rest|up, 1))*Inexact
+	if b := t.Overflow.bounds(t.Format); !b.holdsInt64(word) {
+		word, flags = t.Overflow.replace(b, raw < 0, word), flags|Overflowed
+	}
+	return Value{word: word, format: t.Format.pack()}, flags
 }

@@ -90,7 +90,7 @@ func (b *bank) packWins(p arch.Pass, stage int, job *kernel.Job) (unpack func())
 		}
 		return func() {}
 	}
-	job.WinStep, job.WinFull = one, (1<<arch.CountBits-1)*one
+	job.WinStep, job.WinFull = one, uint64(p.Net.Spec.FullCount(stage))*one
 	for cell, count := range wins {
 		job.Wins[cell] = uint64(count) * one
 	}

@@ -34,7 +34,7 @@ type outcome struct {
 	Wins     [][]uint32
 	Weights  []arch.Vectors
 	Stored   [][]int64
-	Dithers  []dither
+	Dithers  []uint32
 	InUse    arch.Tally
 }
 
@@ -67,7 +67,7 @@ func outcomes(t failer, engine arch.Engine, designs []arch.Design, cues arch.Vec
 		all[i].Weights = arch.NewCodebook(net, encodings[i]).Weights
 		if path, ok := net.Path.(*fixedPath); ok {
 			for _, stage := range path.stages {
-				all[i].Stored, all[i].Dithers = append(all[i].Stored, stage.stored), append(all[i].Dithers, stage.dither)
+				all[i].Stored, all[i].Dithers = append(all[i].Stored, stage.stored), append(all[i].Dithers, stage.dither.state)
 			}
 		}
 	}

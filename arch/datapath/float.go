@@ -89,14 +89,14 @@ func (p *floatPath) SetWeights(stage int, weights arch.Vectors) {
 
 func (p *floatPath) TakeTally() arch.Tally { return arch.Tally{} }
 
-func subtract[T float32 | int64](out, a, b []T) {
+func subtract(out, a, b []float32) {
 	a, b = a[:len(out)], b[:len(out)]
 	for i := range out {
 		out[i] = a[i] - b[i]
 	}
 }
 
-func scale(out, v []float32, factor float32) {
+func scale[T float32 | int64](out, v []T, factor T) {
 	for i, value := range v[:len(out)] {
 		out[i] = value * factor
 	}

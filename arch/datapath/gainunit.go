@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/fixedpoint"
 )
 
 // gainUnit is the part of a fixed-point stage that finds the gain for its residual.
@@ -11,51 +12,48 @@ type gainUnit struct {
 	frac     int   // fraction bits of a gain
 	constant int64 // the gain, if it is the same for every cue; otherwise 0
 
-	// Equation 6 in integers: gain = numerator / (root(energy << rootShift) + offset).
-	rootShift         uint
+	// Equation 6 in integers: gain = numerator / (root(distance·2^rootShift) + offset).
+	rootShift         int
 	numerator, offset int64
-	max               int64
+	maxNorm, maxGain  int64
+	norms, gains      *fixedpoint.Recorder // may be nil
 }
 
 func newGainUnit(spec arch.Spec, stage int) gainUnit {
 	if !spec.Normalizes() {
 		return gainUnit{constant: 1 << spec.ShiftAfter(stage)}
 	}
-	f := spec.Formats(stage)
-	unit := min(max(arch.RawConstant(spec.Unit, f.Norm.Frac), 1), int64(f.Norm.MaxRaw()))
+	f := spec.Formats[stage]
+	norm, gain := f[arch.Magnitude], f[arch.Gain]
+	unit := min(max(arch.RawConstant(spec.Unit, norm.Frac), 1), int64(norm.MaxRaw()))
 	offset := arch.RawConstant(spec.Eps*float64(unit), 0)
 	return gainUnit{
-		frac: f.Gain.Frac, rootShift: uint(2*f.Norm.Frac - f.Distance.Frac),
-		numerator: (unit + offset) << f.Gain.Frac, offset: offset, max: int64(f.Gain.MaxRaw()),
+		frac: gain.Frac, rootShift: 2*norm.Frac - f[arch.Distance].Frac,
+		numerator: (unit + offset) << gain.Frac, offset: offset, maxNorm: int64(norm.MaxRaw()), maxGain: int64(gain.MaxRaw()),
 	}
 }
 
-func (g *gainUnit) of(residual []int64) int64 {
-	if g.constant != 0 {
-		return g.constant
+func (g *gainUnit) of(distance int64) int64 {
+	norm := root(uint64(distance), g.rootShift)
+	gain := g.maxGain
+	if divisor := min(norm, g.maxNorm) + g.offset; divisor != 0 {
+		gain = max(g.numerator/divisor, 1<<g.frac)
 	}
-	var energy int64
-	for _, r := range residual {
-		energy += r * r
-	}
-	divisor := root(uint64(energy), g.rootShift) + g.offset
-	if divisor == 0 {
-		return g.max
-	}
-	return min(max(g.numerator/divisor, 1<<g.frac), g.max)
+	recordRaw(g.norms, norm)
+	recordRaw(g.gains, gain)
+	return min(gain, g.maxGain)
 }
 
 func (g *gainUnit) value(gain int64) float32 { return float32(gain) / float32(int64(1)<<g.frac) }
 
-// root returns the floor of the square root of x << shift, for an even shift. It finds one bit a
-// step by trial subtraction, as the circuit does.
-func root(x uint64, shift uint) int64 {
+// root returns the floor of the square root of x·2^shift. It finds one bit a step by trial
+// subtraction, as the circuit does, and stops early with a root that is beyond every format.
+func root(x uint64, shift int) int64 {
+	const beyond = 1 << 60
 	var result, remainder uint64
-	for place := (bits.Len64(x) - 1) &^ 1; place >= -int(shift); place -= 2 {
-		remainder <<= 2
-		if place >= 0 {
-			remainder |= x >> place & 3
-		}
+	for place := (bits.Len64(x) + shift - 1) &^ 1; place >= 0 && result < beyond; place -= 2 {
+		pair := x << uint(max(shift-place, 0)) >> uint(max(place-shift, 0)) & 3
+		remainder = remainder<<2 | pair
 		trial := result<<2 | 1
 		if result <<= 1; remainder >= trial {
 			remainder, result = remainder-trial, result|1

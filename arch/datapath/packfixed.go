@@ -13,26 +13,26 @@ const (
 	exactFloatBits = 52 // the kernels find roots and quotients in float64
 )
 
-// refine covers words whose differences fit an int16, and the roundings that only add a bias.
-// With those, and a rate under ½, a weight never passes its input, so it cannot overflow.
+// refine covers words whose differences fit an int16, in their own formats, and the roundings that
+// only add a bias. With those, and a rate under ½, a weight never passes its input, so it cannot overflow.
 func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
 	rounding := p.spec.Rounding
-	if p.spec.Overflow != fixedpoint.Sat ||
+	if len(p.spec.Overrides) > 0 || p.ranges != nil || p.spec.Overflow != fixedpoint.Sat ||
 		rounding != fixedpoint.HalfUp && rounding != fixedpoint.Floor && rounding != fixedpoint.Stochastic {
 		return false
 	}
 	if s.numbers = kernel.Short; mode.Learns() && rounding == fixedpoint.Stochastic {
 		s.learning = kernel.Stochastic
 	}
-	for stage := range p.stages {
-		f := &p.stages[stage]
-		keyBits := f.Distance.Width + f.Count.Width + kernel.IndexBits(p.spec.Topology.Subnet(stage))
-		if f.Residual.Width > laneBits || f.guard() > laneBits || keyBits > kernel.KeyBits ||
-			f.gain.numerator >= 1<<exactFloatBits ||
-			mode.Learns() && (f.Rate.Frac > laneBits || f.laneRate(mode.Alpha) > math.MaxInt16) {
+	for stage, each := range p.stages {
+		f := &each.formats
+		keyBits := f[arch.Distance].Width + f[arch.Count].Width + kernel.IndexBits(p.spec.Topology.Subnet(stage))
+		if f[arch.Residual].Width > laneBits || each.guard() > laneBits || keyBits > kernel.KeyBits ||
+			each.gain.numerator >= 1<<exactFloatBits ||
+			mode.Learns() && (f[arch.Rate].Frac > laneBits || each.laneRate(mode.Alpha) > math.MaxInt16) {
 			return false
 		}
-		if f.Distance.Width > 32 {
+		if f[arch.Distance].Width > 32 {
 			s.numbers = kernel.Long
 		}
 	}
@@ -41,7 +41,8 @@ func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
 
 // laneRate returns the rate with as many fraction bits as a lane has.
 func (s *fixedStage) laneRate(alpha float64) int64 {
-	return arch.RawConstant(alpha, s.Rate.Frac) << max(laneBits-s.Rate.Frac, 0)
+	frac := s.formats[arch.Rate].Frac
+	return arch.RawConstant(alpha, frac) << max(laneBits-frac, 0)
 }
 
 // bias returns what to add before dropping bits, unless the rounding is stochastic.
@@ -53,20 +54,21 @@ func (p *fixedPath) bias(dropped int) int64 {
 }
 
 func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {
-	s := &p.stages[stage]
+	s := p.stages[stage]
+	word := s.formats[arch.Input]
 	// Under AVX2 a 32-bit sum takes four squares from each chunk.
-	shared.Span = min(shared.Span, 1<<(32-2*s.Input.Width-2))
-	job.InputScale = float32(int(1) << s.Input.Frac)
-	job.MinWord, job.MaxWord = kernel.PairOf(s.Input.MinRaw()), kernel.PairOf(int64(s.Input.MaxRaw()))
+	shared.Span = min(shared.Span, 1<<(32-2*word.Width-2))
+	job.InputScale = float32(int(1) << word.Frac)
+	job.MinWord, job.MaxWord = kernel.PairOf(word.MinRaw()), kernel.PairOf(int64(word.MaxRaw()))
 	p.packGain(&s.gain, job)
 
-	dropped := laneBits - int(s.guard())
+	dropped := laneBits - s.guard()
 	rate, bias := s.laneRate(mode.Alpha), p.bias(dropped)
 	if shared.Learning == kernel.Stochastic {
 		bias = 0
 	}
 	job.Rate, job.GuardMask, job.GuardBias = kernel.PairOf(rate), kernel.PairOf(-1<<dropped), kernel.PairOf(bias)
-	job.GuardShift[0], job.Dither = uint64(s.guard()), uint32(s.dither)
+	job.GuardShift[0], job.Dither = uint64(s.guard()), s.dither.state
 	if mayStall := (bias+rate)>>dropped == 0 || (bias-rate)>>dropped == 0; mayStall && shared.Learning == kernel.Plain {
 		shared.Learning = kernel.Watched
 	}
@@ -88,7 +90,7 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	return func() {
 		p.tally.Saturated += int(job.Saturated)
 		p.tally.Stalled += int(job.Stalled)
-		s.dither = dither(job.Dither)
+		s.dither.state = job.Dither
 		for cell := 0; cell < cells && mode.Learns(); cell++ {
 			weights.Load(cell, high)
 			guards.Load(cell, low)
@@ -103,7 +105,7 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 func (p *fixedPath) packGain(g *gainUnit, job *kernel.Job) {
 	job.GainFrac, job.GainBias = uint32(g.frac), uint32(p.bias(g.frac))
 	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.rootShift), float64(g.numerator), float64(g.offset)
-	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.max)
+	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.maxGain)
 	for cue := range job.Gains {
 		job.Gains[cue] = uint32(g.constant)
 	}

@@ -46,7 +46,7 @@ func (n *network) compete(cue scalar) {
 			n.LEAQ(at(first).Idx(last, 1), cell)
 			keys := n.do(n.minKey, n.job("BestKeys"), n.or(tags, n.scores(count, cue, cell, last)))
 			winner := n.GP32()
-			n.VMOVD(n.leastKey(keys).AsX(), winner)
+			n.VMOVD(n.across(n.minKey, keys).AsX(), winner)
 			n.ANDL(n.stage("IndexMask"), winner)
 			n.ADDL(first.As32(), winner)
 			n.MOVL(winner, n.job("Cells").Idx(cue, 4))

@@ -2,7 +2,10 @@
 // emitted for AVX-512 and for AVX2. Run it with go generate ./...; users' builds never need it.
 package main
 
+//go:generate go run . -root ../../..
+
 import (
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -26,5 +29,5 @@ func main() {
 // generate returns every generated file, by its path in the module.
 func generate() (map[string][]byte, error) {
 	files := map[string][]byte{}
-	return files, networkPackage().write(files)
+	return files, errors.Join(networkPackage().write(files), slicePackage().write(files))
 }

@@ -59,7 +59,7 @@ func networkPackage() kernelPackage {
 				}
 			}
 		},
-		tail: func(declarations string) string {
+		dispatch: func() string {
 			var cases strings.Builder
 			for _, set := range instructionSets() {
 				for _, kind := range all {
@@ -68,10 +68,9 @@ func networkPackage() kernelPackage {
 						set.name, kind, kind.word(), kind.gain())
 				}
 			}
-			return "import \"github.com/olfsim/olfsim/fixedpoint/simd\"\n\n" +
-				"// For returns the kernels for a level, if it has any.\n" +
+			return "// For returns the kernels for a level, if it has any.\n" +
 				"func For(level simd.Level, numbers Numbers) (Set, bool) {\nswitch {\n" + cases.String() +
-				"}\nreturn Set{}, false\n}\n\n" + declarations
+				"}\nreturn Set{}, false\n}\n\n"
 		},
 	}
 }

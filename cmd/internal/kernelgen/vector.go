@@ -165,14 +165,38 @@ func (e *emitter) minKey(operands ...op) {
 	}
 }
 
-// leastKey returns the least lane, as minKey orders them, in every lane.
-func (e *emitter) leastKey(keys vector) vector {
-	const swapHalves = imm8(0x4e)
-	if e.avx512 {
-		keys = e.do(e.minKey, e.do(e.VSHUFI64X2, swapHalves, keys, keys), keys)
+// orInto sets the bits of into that are set in one or two registers.
+func (e *emitter) orInto(into vector, from ...vector) {
+	const anyOfThree = imm8(0xfe)
+	if e.avx512 && len(from) == 2 {
+		e.VPTERNLOGD(anyOfThree, from[0], from[1], into)
+		return
 	}
-	keys = e.do(e.minKey, e.do(e.VPERMQ, swapHalves, keys), keys)
-	return e.do(e.minKey, e.do(e.VPSHUFD, swapHalves, keys), keys)
+	for _, v := range from {
+		e.VORPS(v, into, into)
+	}
+}
+
+// orDifferenceInto sets the bits of into in which a and b differ.
+func (e *emitter) orDifferenceInto(into, a, b vector) {
+	const firstOrOthersDiffer = imm8(0xf6)
+	if e.avx512 {
+		e.VPTERNLOGD(firstOrOthersDiffer, a, b, into)
+	} else {
+		e.orInto(into, e.xor(a, b))
+	}
+}
+
+// setIfAny sets a byte to 1 if v has any bit set, and to 0 if not.
+func (e *emitter) setIfAny(v vector, flag mem) {
+	if e.avx512 {
+		k := e.K()
+		e.VPTESTMD(v, v, k)
+		e.KORTESTW(k, k)
+	} else {
+		e.VPTEST(v, v)
+	}
+	e.SETNE(flag)
 }
 
 // multiplyBroadcast32 returns the low halves of the products of v's lanes with one in memory.
@@ -181,38 +205,4 @@ func (e *emitter) multiplyBroadcast32(factor mem, v vector) vector {
 		return e.do(e.VPMULLD_BCST, factor, v)
 	}
 	return e.do(e.VPMULLD, e.broadcast32(factor), v)
-}
-
-// foldPairs adds the two halves of each 128 bits, for up to eight registers (four under AVX2),
-// after adding up each register's 128-bit parts. The 64-bit lane i of the result is from sums[i].
-func (e *emitter) foldPairs(add func(...op), sums []vector) vector {
-	var sides [2][]vector
-	for i, sum := range sums {
-		sides[i%2] = append(sides[i%2], sum)
-	}
-	even := e.fold128(add, sides[0])
-	odd := even
-	if len(sides[1]) > 0 {
-		odd = e.fold128(add, sides[1])
-	}
-	return e.do(add, e.do(e.VPUNPCKLQDQ, odd, even), e.do(e.VPUNPCKHQDQ, odd, even))
-}
-
-// fold128 returns a register whose 128-bit part i is the sum of the parts of sums[i].
-func (e *emitter) fold128(add func(...op), sums []vector) vector {
-	merge := func(shuffle any, low, high imm8, pair []vector) vector {
-		a, b := pair[0], pair[len(pair)-1]
-		return e.do(add, e.do(shuffle, low, b, a), e.do(shuffle, high, b, a))
-	}
-	if !e.avx512 {
-		return merge(e.VPERM2I128, 0x20, 0x31, sums)
-	}
-	var halved []vector
-	for ; len(sums) > 1; sums = sums[2:] {
-		halved = append(halved, merge(e.VSHUFI64X2, 0x44, 0xee, sums[:2]))
-	}
-	for _, lone := range sums {
-		halved = append(halved, e.do(add, e.do(e.VSHUFI64X2, imm8(0x4e), lone, lone), lone))
-	}
-	return merge(e.VSHUFI64X2, 0x88, 0xdd, halved)
 }

@@ -12,8 +12,6 @@ import (
 	"slices"
 )
 
-//go:generate go run github.com/olfsim/olfsim/cmd/internal/kernelgen -root ../../../..
-
 // Block is the most cues that one call takes.
 const Block = 32
 
