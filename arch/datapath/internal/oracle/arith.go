@@ -2,19 +2,10 @@ package oracle
 
 import "math/big"
 
-// A format is a range of raw integers with F fraction bits.
-type format struct {
-	lo, hi *big.Int
-	F      int
-}
-
-func signed(W, F int) format   { return format{neg(pow2(W - 1)), sub(pow2(W-1), num(1)), F} }
-func unsigned(W, F int) format { return format{num(0), sub(pow2(W), num(1)), F} }
-
 // round returns y/2^d rounded by mode. Only stochastic rounding reads u.
 func round(y *big.Int, d int, mode string, u uint16) *big.Int {
-	if d < 0 {
-		y, d = shl(y, -d), 0
+	if d <= 0 {
+		return shl(y, -d) // no bit is dropped, so not even jam changes it
 	}
 
 	// Every mode gives either ⌊q⌋ or the integer above it.
@@ -64,8 +55,8 @@ func round(y *big.Int, d int, mode string, u uint16) *big.Int {
 
 // fit brings y into the range of f by mode, and reports whether it overflowed.
 func fit(y *big.Int, f format, mode string) (*big.Int, bool) {
-	lo, hi := f.lo, f.hi
-	if mode == "sat-sym" {
+	lo, hi := f.lo(), f.hi()
+	if mode == "sat-sym" && f.signed { // an unsigned word cannot hold −max
 		lo = neg(hi)
 	}
 	if lo.Cmp(y) <= 0 && y.Cmp(hi) <= 0 {
@@ -97,6 +88,9 @@ func roundReal(z float64, F int, mode string) *big.Int {
 	d := q.Denom().BitLen() - 1 // a float's denominator is a power of two
 	return round(q.Num(), d-F, mode, 0)
 }
+
+// scale returns ⌊y·2^n⌋, for n of either sign.
+func scale(y *big.Int, n int) *big.Int { return round(y, -n, "floor", 0) }
 
 func clamp(y, lo, hi *big.Int) *big.Int {
 	switch {

@@ -6,12 +6,6 @@
 // too narrow. It is meant to be obviously right, and is slow.
 package oracle
 
-import (
-	"math"
-	"math/big"
-	"math/bits"
-)
-
 // A Design holds the page's parameters. Modes go by the page's names.
 type Design struct {
 	Tree       bool
@@ -26,6 +20,7 @@ type Design struct {
 	Schedule   string // "constant" or "decay"
 	Conscience string
 	Epochs     int
+	Overrides  map[string]string // "weight" or "weight@2" to a format such as "s6.5" or "u8.-2"
 }
 
 // An Outcome is the state of a trained circuit and the codes it gives.
@@ -38,7 +33,8 @@ type Outcome struct {
 }
 
 // Run trains the design on train, which must not be empty, and then encodes
-// probes with learning off. It panics on meeting a mode it does not know.
+// probes with learning off. It takes the design to be valid, and panics on
+// meeting a mode or format it does not know.
 func Run(d Design, seed uint64, train, probes [][]float32) Outcome {
 	c := newCircuit(d, seed, train)
 
@@ -108,216 +104,4 @@ func (d Design) conscienceAt(pos, T int) bool {
 		return false
 	}
 	panic("oracle: unknown conscience " + d.Conscience)
-}
-
-// control is what the host sets for one cue.
-type control struct {
-	learn      bool
-	alpha      float64
-	conscience bool
-}
-
-type stage struct {
-	B int          // cells in a subnet
-	v [][]*big.Int // stored weights, by cell and component
-	n []uint32     // wins, by cell
-	t uint32       // generator of stochastic rounding
-}
-
-type circuit struct {
-	Design
-	g, Fa, Fg           int
-	input, stored, gain format
-	U, E                *big.Int // E is nil unless equation 6 is used
-	stages              []*stage
-
-	saturated, stalled int
-}
-
-func newCircuit(d Design, seed uint64, train [][]float32) *circuit {
-	k, N, R := d.Bits, len(train[0]), rmsNorm(train)
-	logLow := math.Ilogb(d.alphaLow()) // exact, unlike the floor of math.Log2
-
-	c := &circuit{Design: d, Fa: 6 - logLow, Fg: min(k, 8)}
-	switch {
-	case d.Guard >= 0:
-		c.g = d.Guard
-	case d.Rounding != "stochastic":
-		c.g = -logLow
-	}
-	c.input = signed(k, k-1)
-	c.stored = signed(k+c.g, k-1+c.g)
-	c.gain = unsigned(min(k, 7)+c.Fg, c.Fg)
-
-	Wd := 2*k + bits.Len(uint(N-1))
-	norm := unsigned((Wd+1)/2+2, k+1)
-	c.U = clamp(constant(R, norm.F), num(1), norm.hi)
-	if d.Gains == nil && !math.IsInf(d.Eps, 1) {
-		U, _ := c.U.Float64()
-		c.E = constant(float64(d.Eps*U), 0)
-	}
-
-	spread := float64(0.25*R) / math.Sqrt(float64(N))
-	cells := 1
-	for s, B := range append([]int{1}, d.Subnets...) {
-		if d.Tree {
-			cells *= B
-		} else {
-			cells = B
-		}
-		st := &stage{B: B, t: top(word(seed, 2), s) | 1}
-		A := word(word(seed, 0), s)
-		for j := range cells {
-			v := make([]*big.Int, N)
-			for i := range v {
-				z := float64(int32(top(A, j*N+i))) / (1 << 31)
-				weight := float32(float64(spread * z))
-				raw, _ := convert(float64(weight), c.stored)
-				v[i] = clamp(add(raw, shr(pow2(c.g), 1)), c.stored.lo, c.stored.hi)
-			}
-			st.v = append(st.v, v)
-			st.n = append(st.n, 1)
-		}
-		c.stages = append(c.stages, st)
-	}
-	return c
-}
-
-func rmsNorm(rows [][]float32) float64 {
-	S := 0.0
-	for _, row := range rows {
-		for _, z := range row {
-			S += float64(float64(z) * float64(z)) // the outer conversion forbids fusing
-		}
-	}
-	return math.Sqrt(S / float64(len(rows)))
-}
-
-// present takes one cue through every stage and returns its code.
-func (c *circuit) present(cue []float32, ctl control) []int32 {
-	x := make([]*big.Int, len(cue))
-	for i, z := range cue {
-		var clamped bool
-		if x[i], clamped = convert(float64(z), c.input); clamped {
-			c.saturated++
-		}
-	}
-
-	var code []int32
-	winner := 0
-	for s, st := range c.stages {
-		first := 0
-		if c.Tree {
-			first = winner * st.B
-		}
-		winner = c.compete(st, first, x, ctl.conscience)
-		code = append(code, int32(winner))
-
-		e := c.residual(x, st.v[winner])
-		if ctl.learn {
-			c.learn(st, winner, e, ctl.alpha)
-			if ctl.conscience {
-				st.countWin(first, winner)
-			}
-		}
-		if s < len(c.Subnets) {
-			x = c.rescale(s, e)
-		}
-	}
-	return code
-}
-
-// compete returns the winner of the subnet that starts at cell first.
-func (c *circuit) compete(st *stage, first int, x []*big.Int, conscience bool) int {
-	var winner int
-	var lowest *big.Int
-	for j := first; j < first+st.B; j++ {
-		score := sumSquares(c.residual(x, st.v[j]))
-		if conscience {
-			score = mul(score, num(int(st.n[j])))
-		}
-		if lowest == nil || score.Cmp(lowest) < 0 {
-			winner, lowest = j, score
-		}
-	}
-	return winner
-}
-
-// residual returns x − w for the cell whose stored weights are v.
-func (c *circuit) residual(x, v []*big.Int) []*big.Int {
-	e := make([]*big.Int, len(x))
-	for i := range e {
-		e[i] = sub(x[i], shr(v[i], c.g))
-	}
-	return e
-}
-
-func (c *circuit) learn(st *stage, winner int, e []*big.Int, alpha float64) {
-	a := constant(alpha, c.Fa)
-	stochastic := c.Rounding == "stochastic"
-	if stochastic {
-		st.t = xorshift(st.t)
-	}
-	low, high := uint16(st.t), uint16(st.t>>16)
-
-	v := st.v[winner]
-	for i := range v {
-		delta := round(mul(a, e[i]), c.Fa-c.g, c.Rounding, low+uint16(i)*high)
-		if !stochastic && e[i].Sign() != 0 && delta.Sign() == 0 {
-			c.stalled++
-		}
-		v[i] = c.fit(add(v[i], delta), c.stored)
-	}
-}
-
-func (st *stage) countWin(first, winner int) {
-	if st.n[winner] == 4095 {
-		for j := first; j < first+st.B; j++ {
-			st.n[j] = (st.n[j] + 1) / 2
-		}
-	}
-	st.n[winner]++
-}
-
-// rescale returns the bulb of the stage after s.
-func (c *circuit) rescale(s int, e []*big.Int) []*big.Int {
-	var scale func(*big.Int) *big.Int
-	switch {
-	case c.Gains != nil:
-		scale = func(y *big.Int) *big.Int { return mul(y, num(c.Gains[s])) }
-	case math.IsInf(c.Eps, 1):
-		scale = func(y *big.Int) *big.Int { return y }
-	default:
-		r, mode := c.gainFor(e), c.Rounding
-		if mode == "stochastic" {
-			mode = "half-up"
-		}
-		scale = func(y *big.Int) *big.Int { return round(mul(y, r), c.Fg, mode, 0) }
-	}
-
-	x := make([]*big.Int, len(e))
-	for i := range x {
-		x[i] = c.fit(scale(e[i]), c.input)
-	}
-	return x
-}
-
-// gainFor returns r, the gain of equation 6.
-func (c *circuit) gainFor(e []*big.Int) *big.Int {
-	root := new(big.Int).Sqrt(mul(num(16), sumSquares(e)))
-	divisor := add(root, c.E)
-	if divisor.Sign() == 0 {
-		return c.gain.hi
-	}
-	r := new(big.Int).Div(shl(add(c.U, c.E), c.Fg), divisor)
-	return clamp(r, pow2(c.Fg), c.gain.hi)
-}
-
-// fit is the page's fit in the design's mode, with overflows counted.
-func (c *circuit) fit(y *big.Int, f format) *big.Int {
-	y, overflowed := fit(y, f, c.Overflow)
-	if overflowed {
-		c.saturated++
-	}
-	return y
 }
