@@ -64,6 +64,26 @@ func (g Grid) Points() ([]Point, error) {
 	return distinct, nil
 }
 
+// Point returns the one design of a grid without lists. It rescales by shift unless it is told
+// otherwise, and norm with no "eps" means an ε of 1.
+func (g Grid) Point() (Point, error) {
+	single := Grid{}
+	if _, hasEps := g["eps"]; !hasEps && g.rescales(arch.Norm) {
+		single["eps"] = "1"
+	} else if !hasEps {
+		single["rescale"] = string(arch.Shift)
+	}
+	maps.Copy(single, g)
+	points, err := single.Points()
+	if err != nil {
+		return Point{}, err
+	}
+	if len(points) > 1 {
+		return Point{}, fmt.Errorf("this takes one design, but the lists make %d; give each flag one value", len(points))
+	}
+	return points[0], nil
+}
+
 const noRescale arch.Rescale = "none"
 
 func (g Grid) lists() (map[string][]string, error) {

@@ -42,7 +42,7 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 		}
 		return flags, overflows
 	}
-	if dropAll(raws, drop, c.to.Rounding) {
+	if drop > 0 && dropAll(raws, drop, c.to.Rounding) {
 		flags = Inexact
 	}
 	mode, b := c.to.Overflow, c.to.Overflow.bounds(c.to.Format)
@@ -55,16 +55,21 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 	return flags, overflows
 }
 
-// dropAll rounds away under 64 bits, in a mode that is only a bias.
+// dropAll rounds away 1 to 63 bits, in a mode that is only a bias.
+// Inlined, it would run short of registers.
+//
+//go:noinline
 func dropAll(raws []int64, drop uint, rounding Rounding) (inexact bool) {
-	if drop == 0 {
-		return false
+	// The biases, in units of the raw values' last place, are then small enough to add to the rest.
+	var biases [4]int64
+	for i := range biases {
+		biases[i] = int64(rounding.bias(uint64(i), uint64(i/2)) >> (64 - drop))
 	}
-	var rests uint64
+	var all int64
+	drop, mask := drop&63, int64(1)<<drop-1
 	for i, raw := range raws {
-		floor, rest := uint64(raw>>(drop&63)), uint64(raw)<<(-drop&63)
-		up := rounding.carry(rest, rounding.bias(floor, uint64(raw)>>63))
-		raws[i], rests = int64(floor+up), rests|rest
+		floor := raw >> drop
+		raws[i], all = floor+int64(uint64(raw&mask+biases[raw>>62&2|floor&1])>>drop), all|raw
 	}
-	return rests != 0
+	return all&mask != 0
 }

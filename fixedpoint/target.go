@@ -88,13 +88,18 @@ func (t *Target) round(u unrounded) (Value, Flags) {
 func (t *Target) roundRaw(raw int64, frac int) (Value, Flags) {
 	drop := uint(frac - t.Format.Frac)
 	if drop >= 64 || t.Rounding == Stochastic {
-		return t.round(termOf(raw, frac).scaled(t.Format.Frac))
+		return t.roundRawInFull(raw, frac)
 	}
-	floor, rest := uint64(raw>>drop), uint64(raw)<<1<<(63-drop)
+	floor, rest := uint64(raw>>drop), uint64(raw)<<1<<(^drop&63)
 	up := t.Rounding.carry(rest, t.Rounding.bias(floor, uint64(raw)>>63))
 	word, flags := floor+up, Flags(min(rest|up, 1))*Inexact
 	if b := t.Overflow.bounds(t.Format); !b.holdsInt64(word) {
 		word, flags = t.Overflow.replace(b, raw < 0, word), flags|Overflowed
 	}
 	return Value{word: word, format: t.Format.pack()}, flags
+}
+
+// roundRawInFull stands apart so that roundRaw needs no stack.
+func (t *Target) roundRawInFull(raw int64, frac int) (Value, Flags) {
+	return t.round(termOf(raw, frac).scaled(t.Format.Frac))
 }

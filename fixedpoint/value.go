@@ -69,7 +69,12 @@ func (v Value) Raw() int64 { return int64(v.word) }
 func (v Value) Bits() uint64 { return U(v.Format().Width, 0).wrap(v.word) }
 
 // RawString returns the raw integer in decimal.
-func (v Value) RawString() string { return v.term().big().String() }
+func (v Value) RawString() string {
+	if v.isNarrow() {
+		return strconv.FormatInt(v.Raw(), 10)
+	}
+	return strconv.FormatUint(v.word, 10)
+}
 
 // Binary returns the word's Width binary digits.
 func (v Value) Binary() string { return fmt.Sprintf("%0*b", v.Format().Width, v.Bits()) }

@@ -47,6 +47,15 @@ func (s Stream) Below(n uint64, bound uint32) uint32 {
 // Signed returns word n as a number in [−1, 1).
 func (s Stream) Signed(n uint64) float64 { return float64(float64(int32(s.Uint32(n))) * 0x1p-31) }
 
+// Reader returns a function that gives the stream's numbers one after another, as Uint32 does.
+func (s Stream) Reader() func() uint32 {
+	var n uint64
+	return func() uint32 {
+		n++
+		return s.Uint32(n - 1)
+	}
+}
+
 // Shuffle fills order with a random permutation of 0 to len(order)−1.
 func (s Stream) Shuffle(order []int32) {
 	for i := range order {

@@ -25,7 +25,7 @@ type floatPath struct {
 func newFloat(spec arch.Spec) *floatPath {
 	p := &floatPath{
 		spec: spec, weights: make([]arch.Vectors, spec.Topology.Stages()),
-		bulb: make([]float32, spec.Dim), scratch: make([]float32, spec.Dim),
+		bulb: newPadded(spec.Dim), scratch: newPadded(spec.Dim),
 	}
 	if spec.Hardware == arch.Noise {
 		p.noise = analogsim.NewUniform(spec.Bits, spec.Dim, kernel.FirstCellDraw+slices.Max(spec.Topology.Subnets))
@@ -102,17 +102,25 @@ func scale[T float32 | int64](out, v []T, factor T) {
 	}
 }
 
-// energy sums squares in the order that suits vector registers: every sixteenth component
-// together, and then the sixteen sums by halves.
+// sumLanes is how many running sums a vector register holds.
+const sumLanes = 16
+
+// newPadded returns a vector that has zeros beyond its length, up to a multiple of sumLanes.
+func newPadded(dim int) []float32 { return make([]float32, dim, (dim+sumLanes-1)/sumLanes*sumLanes) }
+
+// energy sums the squares of a padded vector in the order that suits vector registers: every
+// sixteenth component together, and then the sixteen sums by halves.
 func energy(v []float32) float32 {
-	var sums [16]float32
-	for i, value := range v {
-		sums[uint(i)%16] += float32(value * value)
-	}
-	for half := 8; half > 0; half /= 2 {
-		for i := range half {
-			sums[i] += sums[i+half]
+	var quarters [4]float32
+	for lane := range quarters {
+		var a, b, c, d float32
+		for rest := v[:cap(v)]; len(rest) >= sumLanes; rest = rest[sumLanes:] {
+			a += float32(rest[lane] * rest[lane])
+			b += float32(rest[lane+4] * rest[lane+4])
+			c += float32(rest[lane+8] * rest[lane+8])
+			d += float32(rest[lane+12] * rest[lane+12])
 		}
+		quarters[lane] = (a + c) + (b + d)
 	}
-	return sums[0]
+	return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
 }

@@ -3,8 +3,10 @@ package datapath
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -24,6 +26,12 @@ func checkOracle(t failer, d arch.Design, cues arch.Vectors) {
 	}
 	if d.Rescale == arch.Shift {
 		given.Gains = d.Gains
+	}
+	given.Overrides = map[string]string{}
+	for item := range strings.SplitSeq(d.Overrides.String(), "+") {
+		if place, format, ok := strings.Cut(item, "="); ok {
+			given.Overrides[place] = format
+		}
 	}
 	rows := slices.Collect(slices.Chunk(cues.Values, cues.Dim))
 	want := oracle.Run(given, 0, rows, rows)
@@ -74,6 +82,54 @@ func TestFixedEqualsTheOracleInEveryMode(t *testing.T) {
 				checkOracle(t, d, lumpyCues(rapid.Uint64().Draw(t, "data"), 11, 5, pick(t, "spread", 0.1, 0.8, 0)))
 			})
 		})
+	}
+}
+
+func TestFixedEqualsTheOracleWithOverrides(t *testing.T) {
+	dice, valid := rand.New(rand.NewPCG(1, 1)), 0
+	cues := lumpyCues(1, 12, 5, 0.4)
+	for range 3000 {
+		d := arch.DefaultDesign()
+		d.Topology, d.Epochs, d.Alpha, d.Bits = arch.Topology{Kind: arch.Tree, Subnets: []int{2, 3}}, 2, 0.2, 2+dice.IntN(12)
+		d.Gains, d.Eps, d.Rescale = []int{2, 1}, []float64{0, 0.5, math.Inf(1)}[dice.IntN(3)], []arch.Rescale{arch.Norm, arch.Norm, arch.Shift}[dice.IntN(3)]
+		d.Rounding, d.Overflow = fixedpoint.Roundings()[dice.IntN(13)], fixedpoint.Overflows()[dice.IntN(4)]
+		for range 1 + dice.IntN(4) {
+			o := arch.Override{Signal: arch.Signals()[dice.IntN(len(arch.Signals()))], Stage: dice.IntN(4) - 1}
+			o.Format = fixedpoint.Format{Signed: o.Signal <= arch.Residual && dice.IntN(5) > 0, Width: 1 + dice.IntN(20)}
+			if o.Format.Frac = o.Format.Width + 3 - dice.IntN(10); dice.IntN(20) == 0 {
+				o.Format.Frac = dice.IntN(160) - 80
+			}
+			if o.Signal == arch.Count {
+				o.Format = fixedpoint.U(2+dice.IntN(3), 0)
+			}
+			d.Overrides = append(d.Overrides, o)
+		}
+		if _, err := d.Fit(cues.Len(), cues.Dim, 1); err == nil {
+			checkOracle(t, d, cues)
+			valid++
+		}
+	}
+	if valid < 1000 {
+		t.Errorf("only %d designs were valid", valid)
+	}
+}
+
+func TestRecordingChangesNothing(t *testing.T) {
+	d, cues := arch.DefaultDesign(), lumpyCues(1, 40, 5, 0.6)
+	d.Gains, d.Rounding, d.Epochs = []int{4, 2, 2}, fixedpoint.Stochastic, 5
+	spec, _ := d.Fit(cues.Len(), cues.Dim, cues.RMSNorm())
+	net, _ := NewNetwork(spec, 0)
+	ranges, _ := RecordRanges(net)
+	if _, err := arch.Train(t.Context(), Engine(simd.Best()), []*arch.Network{net}, cues); err != nil {
+		t.Fatal(err)
+	}
+	want := outcomes(t, arch.Present, []arch.Design{d}, cues)[0]
+	if !reflect.DeepEqual(net.Path.Weights(3), want.Weights[3]) {
+		t.Error("the weights differ")
+	}
+	highest, _ := ranges[0][arch.Input].Max.Float64()
+	if math.Abs(highest-float64(slices.Max(cues.Values))) > 1.0/256 || ranges[0][arch.Input].Overflows == 0 {
+		t.Errorf("the input reached %v, with %d overflows", highest, ranges[0][arch.Input].Overflows)
 	}
 }
 

@@ -64,6 +64,16 @@ func parseText(text string) (string, error) {
 	return text, nil
 }
 
+func seedFlag() cli.Flag {
+	return textFlag("Runs", "seed", "`NUMBER` that everything random follows from", "1")
+}
+
+func readSeed(r *flagReader) uint64 {
+	seed := uint64(1)
+	read(r, "seed", &seed, parseSeed)
+	return seed
+}
+
 func parseSeed(text string) (uint64, error) {
 	seed, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {

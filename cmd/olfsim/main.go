@@ -60,7 +60,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Name:      "olfsim",
 		Usage:     "find how few bits, and how much noise, a learning quantizer can stand on your data",
 		UsageText: "olfsim COMMAND [flags]",
-		Commands:  []*cli.Command{sweepCommand(), compareCommand()},
+		Commands:  []*cli.Command{sweepCommand(), compareCommand(), rangesCommand(), calcCommand()},
 		Writer:    stdout, ErrWriter: stderr,
 		OnUsageError:   wrongFlag,
 		ExitErrHandler: func(*cli.Context, error) {},

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/experiments"
 	"github.com/olfsim/olfsim/experiments/report"
 )
@@ -23,19 +21,12 @@ type studyCommand struct {
 func (s studyCommand) flags(more ...cli.Flag) []cli.Flag {
 	shown := experiments.Grid{"rescale": "norm,shift", "eps": experiments.DefaultEps}
 	maps.Copy(shown, s.grid)
-	var design []cli.Flag
-	for _, setting := range arch.Settings() {
-		design = append(design, &cli.GenericFlag{
-			Category: "Design (each takes a list like 0,1,inf; whole numbers take ranges like 4..12)",
-			Name:     setting.Name, Usage: setting.Usage, Value: new(list),
-			DefaultText: cmp.Or(shown[setting.Name], setting.Get(arch.DefaultDesign())),
-		})
-	}
+	design := designFlags("Design (each takes a list like 0,1,inf; whole numbers take ranges like 4..12)", shown)
 	return slices.Concat(dataFlags(), design, more, []cli.Flag{
-		textFlag("Runs", "seed", "first seed, `S`", "1"),
-		textFlag("Runs", "seeds", "run each design with `N` seeds, from S on", strconv.Itoa(s.seeds)),
+		seedFlag(),
+		textFlag("Runs", "seeds", "run each design with `N` seeds, from --seed on", strconv.Itoa(s.seeds)),
 		textFlag("Runs", "jobs", "use `N` cores; results do not depend on it", "all"),
-		textFlag("Output", "format", "`FORMAT`: table, csv, json or md", "table"),
+		formatFlag(),
 		textFlag("Output", "metric", "`FIGURE` to show: mse, or with labels error (percent wrongly classified)", "mse"),
 		&cli.BoolFlag{Category: "Output", Name: "per-seed", Usage: "in csv and json, give a row for each run", DisableDefaultText: true},
 	})
@@ -63,16 +54,9 @@ func (s studyCommand) action(c *cli.Context) error {
 }
 
 func (s studyCommand) readStudy(r *flagReader) experiments.Study {
-	grid := maps.Clone(s.grid)
-	for _, setting := range arch.Settings() {
-		if r.IsSet(setting.Name) {
-			grid[setting.Name] = r.String(setting.Name)
-		}
-	}
-	points, err := grid.Points()
+	points, err := readGrid(r, s.grid).Points()
 	r.check(err)
-	study := experiments.Study{Points: points, FirstSeed: 1, Seeds: s.seeds}
-	read(r, "seed", &study.FirstSeed, parseSeed)
+	study := experiments.Study{Points: points, FirstSeed: readSeed(r), Seeds: s.seeds}
 	read(r, "seeds", &study.Seeds, parseCount)
 	read(r, "jobs", &study.Jobs, parseCount)
 	r.check(study.Validate())
@@ -80,23 +64,12 @@ func (s studyCommand) readStudy(r *flagReader) experiments.Study {
 }
 
 func readView(r *flagReader) (report.View, report.Format) {
-	view, format := report.DefaultView(), report.Table
+	view, format := report.DefaultView(), readFormat(r)
 	view.PerSeed = r.Bool("per-seed")
-	read(r, "format", &format, report.ParseFormat)
 	read(r, "metric", &view.Metric, experiments.ParseMetric)
 	read(r, "max-loss", &view.MaxLoss, parsePercent)
 	read(r, "max-class-loss", &view.MaxClassLoss, parsePercent)
 	r.require(!view.PerSeed || format == report.CSV || format == report.JSON, "--per-seed needs --format csv or --format json")
 	r.require(view.Metric != experiments.ClassError || r.IsSet("label") || !r.IsSet("data"), "--metric error needs labels; name their column with --label")
 	return view, format
-}
-
-func show(c *cli.Context, r report.Report, format report.Format) error {
-	if err := r.Write(c.App.Writer, format); err != nil {
-		return err
-	}
-	for _, note := range r.Notes {
-		say(c.App.ErrWriter, "note: ", note)
-	}
-	return nil
 }

@@ -2,6 +2,6 @@
 //
 //	go test -run '^$' -bench . ./experiments/bench
 //
-// Each reports the peer's time over ours, from whole processes that take turns on the same work.
+// Each reports the peer's time over ours on the same work.
 // docs/performance.md has the current ratios.
 package bench

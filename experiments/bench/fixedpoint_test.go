@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
@@ -89,6 +90,9 @@ func scalars(op func(fixedpoint.Target, fixedpoint.Value, fixedpoint.Value) (fix
 }
 
 func BenchmarkFixedpoint(b *testing.B) {
+	if _, err := os.Stat("/usr/include/systemc"); err != nil {
+		b.Skip("needs SystemC, which Debian has as libsystemc-dev")
+	}
 	c, systemC := filepath.Join(b.TempDir(), "c"), filepath.Join(b.TempDir(), "systemc")
 	testenv.Output(b, nil, testenv.Tool(b, "cc"), "-O3", "-march=native", "testdata/constants.c", "-o", c)
 	testenv.Output(b, nil, testenv.Tool(b, "c++"), "-std=c++17", "-O3", "-march=native", "testdata/systemc.cpp", "-lsystemc", "-o", systemC)

@@ -3,16 +3,11 @@ package data
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // delimited reads text whose cells are separated by commas, semicolons, tabs, bars or spaces.
@@ -23,8 +18,7 @@ type delimited struct {
 }
 
 func newDelimited(r io.Reader, options Options) (source, error) {
-	text := newLineFeeds(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	head, err := readHead(text)
+	head, text, err := openText(r)
 	if err != nil {
 		return nil, err
 	}
@@ -48,15 +42,13 @@ func (d *delimited) describe() layout { return d.layout }
 
 func (d *delimited) next() (int, error) {
 	for {
-		cells, err := d.in.Read()
-		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-			line := d.linesAbove + malformed.StartLine
-			return line, errors.New(`a quotation mark is out of place; write a cell that holds one as "a ""b"" c"`)
-		} else if err != nil {
+		cells, line, err := readRecord(d.in)
+		if line == 0 {
 			return 0, err
 		}
-		line, _ := d.in.FieldPos(0)
-		line += d.linesAbove
+		if line += d.linesAbove; err != nil {
+			return line, err
+		}
 		if d.isAside(cells) {
 			continue
 		}

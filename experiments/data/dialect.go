@@ -20,6 +20,9 @@ type dialect struct {
 	linesAbove int
 }
 
+// separators is in order of preference.
+const separators = ",;\t| "
+
 // record is a row from the head of a file.
 type record struct {
 	cells  []string
@@ -60,11 +63,11 @@ func sniff(head []byte, options Options) (dialect, error) {
 // chooseSeparator takes the separator that makes numbers of the most digits. It also returns the
 // rows that are not blank, and the usual number of cells in those with numbers.
 func chooseSeparator(head []byte, decimal Decimal) (d dialect, records []record, width int) {
-	most, separators := 0, ",;\t| " // the first of equals wins
+	most, candidates := 0, separators
 	if decimal == Comma {
-		separators = ";,\t| "
+		candidates = ";" + separators
 	}
-	for _, separator := range separators {
+	for _, separator := range candidates {
 		if separator != ',' && separator != ';' && !bytes.ContainsRune(head, separator) {
 			continue
 		}

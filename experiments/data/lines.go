@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxLineBytes is the longest line of text that can be read.
@@ -67,21 +71,22 @@ func (l *lineFeeds) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func readHead(text *lineFeeds) ([]byte, error) {
-	var head []byte
+// openText returns the first lines of text, and a reader for the rest.
+func openText(r io.Reader) (head []byte, rest io.Reader, err error) {
+	text := newLineFeeds(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	for lines := 0; lines < headLines && len(head) < headBytes; {
 		line, err := text.line()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if head = append(head, line...); len(line) > 1 {
 			lines++
 		}
 	}
 	if bytes.IndexByte(head, 0) >= 0 {
-		return nil, errors.New("it is not text; save it as CSV in UTF-8, or give a binary file its usual extension")
+		return nil, nil, errors.New("it is not text; save it as CSV in UTF-8, or give a binary file its usual extension")
 	}
-	return head, nil
+	return head, text, nil
 }

@@ -24,12 +24,12 @@ type Options struct {
 
 // Load reads a file: .fvecs by its extension, and anything else as delimited text.
 func Load(ctx context.Context, path string, options Options) (*Set, error) {
-	f, size, err := openFile(path)
+	f, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // it is only read
-	return read(ctx, path, f, size, options)
+	defer f.Close()
+	return read(ctx, f.Name, f, f.size, options)
 }
 
 func read(ctx context.Context, path string, r io.Reader, size int64, options Options) (*Set, error) {

@@ -64,21 +64,42 @@ func openSource(path string, r io.Reader, options Options) (source, error) {
 	}
 }
 
-// openFile also returns the file's size, or 0 for a pipe.
-func openFile(path string) (*os.File, int64, error) {
+// File is an open file or pipe.
+type File struct {
+	io.Reader
+	Name string // what to call it in messages
+	size int64  // 0 for a pipe
+	own  *os.File
+}
+
+// Open opens a file to read, or for the path "-" standard input.
+func Open(path string) (*File, error) {
+	if path == "-" {
+		return &File{Reader: os.Stdin, Name: "standard input"}, nil
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
 		}
-		return nil, 0, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
+	opened := &File{Reader: f, Name: path, own: f}
 	info, err := f.Stat()
 	if err == nil && info.IsDir() {
 		err = fmt.Errorf("%s is a folder; name a file in it", path)
 	}
 	if err != nil {
-		return nil, 0, errors.Join(err, f.Close())
+		opened.Close()
+		return nil, err
 	}
-	return f, info.Size(), nil
+	opened.size = info.Size()
+	return opened, nil
+}
+
+// Close closes the file. Since it was only read, nothing can be lost.
+func (f *File) Close() {
+	if f.own != nil {
+		_ = f.own.Close()
+	}
 }

@@ -3,12 +3,13 @@ package report
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/olfsim/olfsim/experiments/data"
 )
 
 // plain returns a cell as both CSV and JSON can hold it: an unknown figure is nil, and an
@@ -26,7 +27,7 @@ func plain(cell any) any {
 }
 
 func writeCSV(out *bytes.Buffer, r Report) error {
-	lines := [][]string{r.Records.Columns}
+	fmt.Fprintln(out, strings.Join(r.Records.Columns, ","))
 	for _, row := range r.Records.Rows {
 		line := make([]string, len(row))
 		for i, cell := range row {
@@ -34,23 +35,13 @@ func writeCSV(out *bytes.Buffer, r Report) error {
 			case nil:
 			case float64:
 				line[i] = strconv.FormatFloat(value, 'g', -1, 64)
-			case string:
-				line[i] = defuse(value)
 			default:
-				line[i] = fmt.Sprint(value)
+				line[i] = data.QuoteCell(fmt.Sprint(value), ',')
 			}
 		}
-		lines = append(lines, line)
+		fmt.Fprintln(out, strings.Join(line, ","))
 	}
-	return csv.NewWriter(out).WriteAll(lines)
-}
-
-// defuse keeps a spreadsheet from taking text for a formula.
-func defuse(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
-		return "'" + text
-	}
-	return text
+	return nil
 }
 
 // writeJSON writes an array with one object a line, whose keys keep the columns' order.

@@ -25,22 +25,23 @@ type View struct {
 // DefaultView shows the mean squared error, and allows 5% of it or 2 points of classification error.
 func DefaultView() View { return View{Metric: experiments.MSE, MaxLoss: 5, MaxClassLoss: 2} }
 
-func title(task *experiments.Task, results []experiments.Result, m experiments.Metric) []string {
+func dataLine(task *experiments.Task) string {
 	tested := fmt.Sprintf("%d to test", task.Test.Len())
 	if task.HeldOut != "" {
 		tested = fmt.Sprintf("%d held out (%s)", task.Test.Len(), task.HeldOut)
 	}
+	return fmt.Sprintf("Data: %s; %s of %s to train, %s; scale %s.",
+		task.Train.Name, count(task.Train.Len(), "row"), count(task.Train.Dim, "value"), tested, task.Scaling.Scale)
+}
+
+func title(task *experiments.Task, results []experiments.Result, m experiments.Metric) []string {
 	figure := "mean squared error on the test rows" + map[model.Scale]string{
 		model.Peak: ", in the file's units", model.None: ", in the file's units", model.ZScore: ", in standard deviations",
 	}[task.Scaling.Scale]
 	if m == experiments.ClassError {
 		figure = "percent of the test rows wrongly classified"
 	}
-	return []string{
-		fmt.Sprintf("Data: %s; %s of %s to train, %s; scale %s.",
-			task.Train.Name, count(task.Train.Len(), "row"), count(task.Train.Dim, "value"), tested, task.Scaling.Scale),
-		fmt.Sprintf("Figures: %s; mean of %s.", figure, count(len(results[0].Runs), "seed")),
-	}
+	return []string{dataLine(task), fmt.Sprintf("Figures: %s; mean of %s.", figure, count(len(results[0].Runs), "seed"))}
 }
 
 func count(n int, noun string) string {
@@ -123,6 +124,19 @@ func describe(r experiments.Result, chosen []aspect) string {
 func heading(r experiments.Result, chosen []aspect) string {
 	usual := experiments.Result{Point: experiments.Point{Design: arch.DefaultDesign()}}
 	return describe(r, slices.DeleteFunc(slices.Clone(chosen), func(a aspect) bool { return !a.always && a.of(r) == a.of(usual) }))
+}
+
+// specHeading names one design, with what was worked out for it.
+func specHeading(spec arch.Spec) string {
+	return heading(experiments.Result{Point: experiments.Point{Design: spec.Design}, Spec: spec}, aspects())
+}
+
+// percentage keeps a small share from printing as nothing.
+func percentage(percent float64) string {
+	if percent >= 10 {
+		return fmt.Sprintf("%.0f%%", percent)
+	}
+	return fmt.Sprintf("%.2g%%", percent)
 }
 
 // figure prints a metric to three significant digits, or a percentage to one decimal.

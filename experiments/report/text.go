@@ -18,7 +18,12 @@ func writeTable(out *bytes.Buffer, r Report) error {
 		fmt.Fprintln(out, Printable(line))
 	}
 	for _, s := range r.Sections {
-		fmt.Fprintf(out, "\n%s\n", Printable(s.Heading))
+		if out.Len() > 0 {
+			fmt.Fprintln(out)
+		}
+		if s.Heading != "" {
+			fmt.Fprintln(out, Printable(s.Heading))
+		}
 		var grid bytes.Buffer
 		if err := s.render(&grid, renderer.NewBlueprint(style), Printable); err != nil {
 			return err
@@ -36,7 +41,9 @@ func writeTable(out *bytes.Buffer, r Report) error {
 func writeMarkdown(out *bytes.Buffer, r Report) error {
 	fmt.Fprintln(out, escapeMarkdown(strings.Join(r.Title, " ")))
 	for _, s := range r.Sections {
-		fmt.Fprintf(out, "\n### %s\n\n", escapeMarkdown(s.Heading))
+		if s.Heading != "" {
+			fmt.Fprintf(out, "\n### %s\n\n", escapeMarkdown(s.Heading))
+		}
 		if err := s.render(out, renderer.NewMarkdown(), escapeMarkdown); err != nil {
 			return err
 		}
