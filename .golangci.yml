@@ -19,6 +19,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules:
+        - systemc
     gocritic:
       disabled-checks:
         - captLocal # the oracle uses the capitals of its specification

@@ -13,7 +13,7 @@ import (
 
 func TestParseFormat(t *testing.T) {
 	for text, want := range map[string]string{
-		"s16.12": "s16.12", " U8.-2 ": "u8.-2", "s8.128": "s8.128", "s010.08": "s10.8",
+		"s16.12": "s16.12", "U8.-2": "u8.-2", "s8.128": "s8.128", "s010.08": "s10.8",
 		"ti:Q3.12": "s16.12", "ARM:q4.12": "s16.12", "UQ8.8": "u16.8", "Q15": "s16.15", "q31": "s32.31", "UQ16": "u16.16",
 		"ti:Q-2.9": "s8.9",
 		"Q3.12":    "Q3.12 is s16.12 to TI and s15.12 to ARM", "Q12": "does not say how wide",

@@ -91,7 +91,7 @@ func (b *batch) do(cell func(column int) string) (value, error) {
 		return f
 	}
 	operand := func(formatColumn, rawColumn int) value {
-		v, fault := formatIn(formatColumn).ParseRaw(cell(rawColumn))
+		v, fault := formatIn(formatColumn).ParseRaw(strings.TrimSuffix(strings.Replace(cell(rawColumn), "−", "-", 1), ".0")) // as spreadsheets write them
 		note(rawColumn, fault)
 		return v
 	}

@@ -27,7 +27,7 @@ func plain(cell any) any {
 }
 
 func writeCSV(out *bytes.Buffer, r Report) error {
-	fmt.Fprintln(out, strings.Join(r.Records.Columns, ","))
+	lines := []string{strings.Join(r.Records.Columns, ",")}
 	for _, row := range r.Records.Rows {
 		line := make([]string, len(row))
 		for i, cell := range row {
@@ -39,9 +39,10 @@ func writeCSV(out *bytes.Buffer, r Report) error {
 				line[i] = data.QuoteCell(fmt.Sprint(value), ',')
 			}
 		}
-		fmt.Fprintln(out, strings.Join(line, ","))
+		lines = append(lines, strings.Join(line, ","))
 	}
-	return nil
+	_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
+	return err
 }
 
 // writeJSON writes an array with one object a line, whose keys keep the columns' order.
