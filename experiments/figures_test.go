@@ -15,8 +15,8 @@ import (
 func isolet(t *testing.T, scale model.Scale) *experiments.Task {
 	t.Helper()
 	task, err := experiments.Source{
-		Train: testenv.Shared(t, "data/isolet/train.csv"), Test: testenv.Shared(t, "data/isolet/test.csv"),
-		Options: data.Options{Label: "letter"}, Scale: scale,
+		Train: []string{testenv.Shared(t, "data/isolet/train.csv")}, Test: []string{testenv.Shared(t, "data/isolet/test.csv")},
+		Options: data.Options{Reading: model.Reading{Label: "letter"}}, Scale: scale,
 	}.Load(t.Context())
 	if err != nil {
 		t.Fatal(err)

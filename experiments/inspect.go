@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -24,12 +25,18 @@ func (t *Task) note(format string, args ...any) {
 	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
 }
 
-func checkLabels(s *data.Set) error {
+// checkLabels refuses labels that are no classes or, if nobody asked for them, drops them.
+func checkLabels(s *data.Set, asked bool) error {
 	const enoughRows = 20
-	if classes := len(s.Labels.Names); s.Len() >= enoughRows && 2*classes > s.Len() {
-		return fmt.Errorf("%s: the label column has %d different values in %d rows, so it holds no classes; choose another, or leave --label out",
-			s.Name, classes, s.Len())
+	classes := len(s.Labels.Names)
+	if s.Len() < enoughRows || 2*classes <= s.Len() {
+		return nil
 	}
+	finding := fmt.Sprintf("%s: the labels have %d different values in %d rows, so they are no classes", s.Name, classes, s.Len())
+	if asked {
+		return errors.New(finding + "; choose another column, or pick out a part with --label-pattern")
+	}
+	s.Labels, s.Notes = data.Categories{}, append(s.Notes, finding)
 	return nil
 }
 
@@ -42,7 +49,7 @@ func (t *Task) inspectReadings() error {
 		where := fmt.Sprintf("%s, column %v: %g lies %.3g times further out than the usual range of the readings",
 			t.Train.Place(row), t.Train.Columns[column], t.Train.Row(row)[column], factor)
 		if factor > wildFactor {
-			return fmt.Errorf("%s, which would leave the others no resolution; correct it or remove the row", where)
+			return fmt.Errorf("%s, which would leave the others no resolution; correct it, or leave its row out with --missing", where)
 		}
 		t.note("%s, which costs the others about %.0f bits", where, math.Log2(factor))
 	}

@@ -22,7 +22,7 @@ func made(name string, rows, dim int, value func(row, column int) float64) *data
 		set.Values = append(set.Values, float32(value(i/dim, i%dim)))
 	}
 	for column := range dim {
-		set.Columns = append(set.Columns, data.Column{Number: column + 1})
+		set.Columns = append(set.Columns, model.Column{Number: column + 1})
 	}
 	return set
 }

@@ -23,8 +23,8 @@ type Task struct {
 
 // Source says where a task's data comes from.
 type Source struct {
-	Train   string // a file; "" for the synthetic vowels
-	Test    string // a file; "" to split the training file
+	Train   []string // files; none for the synthetic vowels
+	Test    []string // files; none to split the training data
 	Options data.Options
 	Split   data.SplitKind
 	Scale   model.Scale // "" for Peak, or with the synthetic vowels Sphere
@@ -32,7 +32,7 @@ type Source struct {
 
 // Load reads, splits and scales the data.
 func (s Source) Load(ctx context.Context) (*Task, error) {
-	if s.Train == "" {
+	if s.Train == nil {
 		train, test := data.Vowels()
 		return NewTask(train, test, cmp.Or(s.Scale, model.Sphere))
 	}
@@ -40,12 +40,12 @@ func (s Source) Load(ctx context.Context) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkLabels(train); err != nil {
+	if err := checkLabels(train, s.Options.Label != "" || s.Options.LabelByFile); err != nil {
 		return nil, err
 	}
 	var test *data.Set
 	var heldOut string
-	if s.Test == "" {
+	if s.Test == nil {
 		test, heldOut, err = train.Split(s.Split)
 	} else {
 		s.Options.Like = &train.Schema
@@ -68,7 +68,7 @@ func NewTask(train, test *data.Set, scale model.Scale) (*Task, error) {
 		return nil, fmt.Errorf("a task needs rows of one dimension, but there are %d of %d to train on and %d of %d to test on",
 			train.Len(), train.Dim, test.Len(), test.Dim)
 	}
-	t := &Task{Train: train, Test: test, Notes: slices.Concat(train.Notes, test.Notes)}
+	t := &Task{Train: train, Test: test, Notes: slices.Clone(train.Notes)}
 	var err error
 	if t.Scaling, err = model.FitScaling(scale, train.Vectors); err != nil {
 		return nil, fmt.Errorf("%s: %w", train.Name, err)
@@ -77,7 +77,10 @@ func NewTask(train, test *data.Set, scale model.Scale) (*Task, error) {
 		return nil, err
 	}
 	t.Scaling.Apply(train.Vectors)
-	t.Scaling.Apply(test.Vectors)
+	if test != train {
+		t.Scaling.Apply(test.Vectors)
+		t.Notes = append(t.Notes, test.Notes...)
+	}
 	t.unit = train.RMSNorm()
 	if t.HasLabels() {
 		t.testLabels = test.Labels.In(train.Labels.Names)

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"runtime/debug"
+	"slices"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/olfsim/olfsim/arch/model"
@@ -8,31 +12,95 @@ import (
 	"github.com/olfsim/olfsim/experiments/data"
 )
 
-func dataFlags() []cli.Flag {
-	const category = "Data"
+const dataCategory = "Data (COLUMNS are names, numbers from 1, last, or ranges like 2..5)"
+
+func filesFlag(name, usage, defaultText string) cli.Flag {
+	return &cli.GenericFlag{Category: dataCategory, Name: name, Usage: usage, DefaultText: defaultText, Value: new(list), TakesFile: true}
+}
+
+// readingFlags say how any file is read.
+func readingFlags() []cli.Flag {
 	return []cli.Flag{
-		textFlag(category, "data", "`FILE` to train on: delimited text or .fvecs", "synthetic vowels"),
-		textFlag(category, "test", "`FILE` to test on", "a fifth of --data"),
-		textFlag(category, "label", "`COLUMN` of class labels, by name or by number from 1", ""),
-		textFlag(category, "scale", "`HOW` readings are brought into range: peak, zscore, sphere or none", "peak; sphere for the synthetic vowels"),
-		textFlag(category, "split", "`HOW` the fifth is held out: tail, random or group:COLUMN", "tail with labels, else random"),
-		textFlag(category, "decimal", "decimal `MARK` of text files: point or comma", "from the first rows"),
+		&cli.GenericFlag{Category: dataCategory, Name: "missing", Usage: "leave out rows with one of these `VALUES`, such as -1,nan,empty", Value: new(list)},
+		textFlag(dataCategory, "decimal", "decimal `MARK` of text files: point or comma", "from the first rows"),
 	}
 }
 
-func readSource(r *flagReader) (s experiments.Source) {
-	read(r, "data", &s.Train, parseText)
-	read(r, "test", &s.Test, parseText)
-	read(r, "label", &s.Options.Label, parseText)
-	read(r, "decimal", &s.Options.Decimal, data.ParseDecimal)
+func labelFlags() []cli.Flag {
+	return []cli.Flag{
+		textFlag(dataCategory, "label", "`COLUMNS` that hold the class", ""),
+		switchFlag(dataCategory, "label-by-file", "take each file's name as the class of its rows"),
+		textFlag(dataCategory, "label-pattern", "`REGEXP` whose first group, or else whole match, picks the class out of that", ""),
+	}
+}
+
+// dataFlags name a training and a test set.
+func dataFlags() []cli.Flag {
+	return slices.Concat(readingFlags(), labelFlags(), []cli.Flag{
+		filesFlag("data", "`FILES` or a folder to train on: delimited text, LIBSVM, .npy, .fvecs or .wav", "synthetic vowels"),
+		filesFlag("test", "`FILES` to test on", "a fifth of --data"),
+		&cli.GenericFlag{Category: dataCategory, Name: "columns", Usage: "`COLUMNS` of readings", DefaultText: "all that look like it", Value: new(list)},
+		&cli.GenericFlag{Category: dataCategory, Name: "ignore", Usage: "`COLUMNS` to leave out", Value: new(list)},
+		textFlag(dataCategory, "scale", "`HOW` to fill the word: peak, zscore, sphere or none", "peak; sphere for the synthetic vowels"),
+		textFlag(dataCategory, "split", "`HOW` to hold out a fifth: tail, random, group:COLUMN or none", "tail with labels, else random"),
+	})
+}
+
+func readFiles(r *flagReader, name string) []string {
+	if !r.IsSet(name) {
+		return nil
+	}
+	return *r.Generic(name).(*list)
+}
+
+// readOptions starts from the way in which a model's training data was read, if there is one.
+func readOptions(r *flagReader, inherited model.Reading) data.Options {
+	o := data.Options{Reading: inherited, LabelOptional: inherited.Label != ""}
+	if r.IsSet("label") || r.IsSet("label-by-file") {
+		o.Label, o.LabelByFile, o.LabelOptional = "", r.Bool("label-by-file"), false
+	}
+	read(r, "label", &o.Label, parseText)
+	read(r, "label-pattern", &o.LabelPattern, parseText)
+	read(r, "columns", &o.Columns, parseText)
+	read(r, "ignore", &o.Ignore, parseText)
+	read(r, "decimal", &o.Decimal, data.ParseDecimal)
+	read(r, "missing", &o.Missing, func(text string) ([]string, error) { return strings.Split(text, ","), nil })
+	r.require(o.Label == "" || !o.LabelByFile, "--label and --label-by-file cannot go together; choose one")
+	r.require(o.LabelPattern == "" || o.Label != "" || o.LabelByFile, "--label-pattern needs --label or --label-by-file")
+	r.check(data.CheckReading(o.Reading))
+	return o
+}
+
+func readSource(r *flagReader) experiments.Source { return readSourceLike(r, model.Reading{}) }
+
+func readSourceLike(r *flagReader, inherited model.Reading) experiments.Source {
+	s := experiments.Source{Train: readFiles(r, "data"), Test: readFiles(r, "test"), Options: readOptions(r, inherited)}
 	read(r, "scale", &s.Scale, model.ParseScale)
 	read(r, "split", &s.Split, func(text string) (kind data.SplitKind, err error) {
 		kind, s.Options.Group, err = data.ParseSplit(text)
 		return kind, err
 	})
-	for _, name := range []string{"test", "label", "split", "decimal"} {
-		r.require(r.IsSet("data") || !r.IsSet(name), "--"+name+" needs a file to train on; name one with --data")
+	for _, flag := range dataFlags() {
+		name := flag.Names()[0]
+		r.require(r.IsSet("data") || !r.IsSet(name) || name == "scale", "--"+name+" needs a file to train on; name one with --data")
 	}
 	r.require(!r.IsSet("test") || !r.IsSet("split"), "--split holds out part of --data, so it cannot go with --test")
 	return s
+}
+
+// load reads a task, with a bar for files that take a while.
+func load(c *cli.Context, source experiments.Source) (*experiments.Task, error) {
+	spareMemory(source.Train)
+	bar := newProgress(c, "reading")
+	defer bar.clear()
+	source.Options.Progress = bar.update
+	return source.Load(c.Context)
+}
+
+// spareMemory collects garbage sooner for large files. Go would let it grow as large as the data.
+func spareMemory(paths []string) {
+	const largeBytes, percent = 32 << 20, 15
+	if _, size, _ := data.Files(paths); size > largeBytes {
+		debug.SetGCPercent(percent)
+	}
 }

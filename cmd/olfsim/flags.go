@@ -15,6 +15,10 @@ func textFlag(category, name, usage, defaultText string) cli.Flag {
 	return &cli.StringFlag{Category: category, Name: name, Usage: usage, DefaultText: defaultText}
 }
 
+func switchFlag(category, name, usage string) cli.Flag {
+	return &cli.BoolFlag{Category: category, Name: name, Usage: usage, DisableDefaultText: true}
+}
+
 // list is a flag whose values add up when it is repeated.
 type list []string
 

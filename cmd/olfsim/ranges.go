@@ -27,7 +27,7 @@ func showRanges(c *cli.Context) error {
 	if r.err != nil {
 		return r.err
 	}
-	task, err := source.Load(c.Context)
+	task, err := load(c, source)
 	if err != nil {
 		return err
 	}

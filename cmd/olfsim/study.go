@@ -28,7 +28,7 @@ func (s studyCommand) flags(more ...cli.Flag) []cli.Flag {
 		textFlag("Runs", "jobs", "use `N` cores; results do not depend on it", "all"),
 		formatFlag(),
 		textFlag("Output", "metric", "`FIGURE` to show: mse, or with labels error (percent wrongly classified)", "mse"),
-		&cli.BoolFlag{Category: "Output", Name: "per-seed", Usage: "in csv and json, give a row for each run", DisableDefaultText: true},
+		switchFlag("Output", "per-seed", "in csv and json, give a row for each run"),
 	})
 }
 
@@ -39,11 +39,14 @@ func (s studyCommand) action(c *cli.Context) error {
 	if r.err != nil {
 		return r.err
 	}
-	task, err := source.Load(c.Context)
+	task, err := load(c, source)
 	if err != nil {
 		return err
 	}
-	bar := newProgress(c.App.ErrWriter)
+	if view.Metric == experiments.ClassError && !task.HasLabels() {
+		return usagef("--metric error needs labels; name their column with --label")
+	}
+	bar := newProgress(c, "training")
 	study.Progress = bar.update
 	results, err := study.Run(c.Context, task)
 	bar.clear()
@@ -70,6 +73,5 @@ func readView(r *flagReader) (report.View, report.Format) {
 	read(r, "max-loss", &view.MaxLoss, parsePercent)
 	read(r, "max-class-loss", &view.MaxClassLoss, parsePercent)
 	r.require(!view.PerSeed || format == report.CSV || format == report.JSON, "--per-seed needs --format csv or --format json")
-	r.require(view.Metric != experiments.ClassError || r.IsSet("label") || !r.IsSet("data"), "--metric error needs labels; name their column with --label")
 	return view, format
 }

@@ -20,7 +20,7 @@ type Categories struct {
 
 func categoryKey(name string) string {
 	const symbolLength = 2
-	if name = norm.NFKC.String(name); utf8.RuneCountInString(name) > symbolLength && utf8.ValidString(name) {
+	if name = norm.NFKC.String(name); utf8.RuneCountInString(name) > symbolLength {
 		return cases.Fold().String(name)
 	}
 	return name

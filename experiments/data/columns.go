@@ -1,116 +1,102 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
 )
-
-const absent = -1
 
 // selection says which columns of a file serve for what. They count from 0.
 type selection struct {
-	features     []int
-	label, group int
-	notes        []string
+	features, labels, groups []int
+	notes                    []string
 }
 
-func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
-
 func selectColumns(l layout, options Options) (s selection, err error) {
-	if s.label, err = l.find(options.Label); err != nil {
+	var labelErr, groupErr error
+	s.labels, labelErr = l.labelColumns(options)
+	s.groups, groupErr = l.findAll(options.Group)
+	if err := cmp.Or(labelErr, groupErr); err != nil {
 		return s, err
 	}
-	if s.group, err = l.find(options.Group); err != nil {
-		return s, err
-	}
+	taken := slices.Concat(s.labels, s.groups)
 	if options.Like != nil {
-		s.features, err = l.match(options.Like, s)
+		s.features, err = l.match(options.Like, taken)
 		return s, err
 	}
-	s.features = l.holding(readings, s)
-	counters := l.holding(counter, s)
-	if len(s.features) == 0 { // with nothing beside it, a ramp is the signal
-		s.features, counters = counters, nil
+	ignored, ignoreErr := l.findAll(options.Ignore)
+	s.features, err = l.findAll(options.Columns)
+	if err := cmp.Or(err, ignoreErr); err != nil {
+		return s, err
 	}
-	switch {
+	if taken = append(taken, ignored...); s.features == nil {
+		s.features, s.notes = l.guessReadings(taken)
+	}
+	switch s.features = slices.DeleteFunc(s.features, func(i int) bool { return slices.Contains(taken, i) }); {
 	case len(s.features) == 0:
 		return s, errors.New("it has no column of readings")
 	case len(s.features) > arch.MaxDim:
 		return s, fmt.Errorf("it has %d columns of readings, and the limit is %d", len(s.features), arch.MaxDim)
 	}
-	if text := l.holding(words, s); len(text) > 0 {
-		s.notes = append(s.notes, "left out as text: "+l.list(text))
-	}
-	if len(counters) > 0 {
-		s.notes = append(s.notes, "left out as a counter, id or clock: "+l.list(counters))
-	}
-	if empty := slices.DeleteFunc(l.holding(nothing, s), func(i int) bool { return l.columns[i].Name == "" }); len(empty) > 0 {
-		s.notes = append(s.notes, "left out as empty in the first rows: "+l.list(empty))
-	}
 	return s, nil
 }
 
-// holding returns the columns with the given content that have no other use.
-func (l layout) holding(content content, s selection) (columns []int) {
+func (l layout) labelColumns(options Options) ([]int, error) {
+	switch {
+	case options.LabelByFile:
+		return nil, nil
+	case options.Label == "" && l.ownLabel:
+		return []int{len(l.columns) - 1}, nil
+	}
+	columns, err := l.findAll(options.Label)
+	// In a file of another width, a number no longer points at the label.
+	moved := options.Like != nil && len(l.columns) != options.Like.Width && l.named(options.Label) == nil
+	if options.LabelOptional && (err != nil || moved) {
+		return nil, nil
+	}
+	return columns, err
+}
+
+func (l layout) guessReadings(taken []int) (features []int, notes []string) {
+	features, counters := l.holding(readings, taken), l.holding(counter, taken)
+	if len(features) == 0 { // with nothing beside it, a ramp is the signal
+		features, counters = counters, nil
+	}
+	if text := l.holding(words, taken); len(text) > 0 && !l.ownLabel {
+		notes = append(notes, "left out as text: "+l.list(text))
+	}
+	if len(counters) > 0 {
+		notes = append(notes, "left out as a counter, id or clock: "+l.list(counters)+"; --columns overrules this")
+	}
+	if empty := slices.DeleteFunc(l.holding(nothing, taken), func(i int) bool { return l.columns[i].Name == "" }); len(empty) > 0 {
+		notes = append(notes, "left out as empty in the first rows: "+l.list(empty))
+	}
+	return features, notes
+}
+
+// holding returns the columns with the given content that are not taken.
+func (l layout) holding(content content, taken []int) (columns []int) {
 	for i, c := range l.columns {
-		if c.content == content && i != s.label && i != s.group {
+		if c.content == content && !slices.Contains(taken, i) {
 			columns = append(columns, i)
 		}
 	}
 	return columns
 }
 
-// find returns the column with a name or, failing that, a number. No reference finds none.
-func (l layout) find(reference string) (int, error) {
-	if reference == "" {
-		return absent, nil
-	}
-	switch found := l.named(reference); {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		return absent, fmt.Errorf("%d columns are called %q; give the number of one", len(found), reference)
-	}
-	if number, err := strconv.Atoi(reference); err == nil && 1 <= number && number <= len(l.columns) {
-		return number - 1, nil
-	}
-	if text := l.holding(words, selection{label: absent, group: absent}); len(text) > 0 {
-		return absent, fmt.Errorf("it has no column %q; its text is in %s", reference, l.list(text))
-	}
-	return absent, fmt.Errorf("it has no column %q; give a name from its header, or a number from 1 to %d", reference, len(l.columns))
-}
-
-// named prefers the columns that match in letter case too.
-func (l layout) named(name string) []int {
-	var exact, loose []int
-	for i, c := range l.columns {
-		if c.Name == name {
-			exact = append(exact, i)
-		} else if sameName(c.Name, name) {
-			loose = append(loose, i)
-		}
-	}
-	if exact != nil {
-		return exact
-	}
-	return loose
-}
-
 // match finds the columns of another file in this one: by name where both have names, and
 // otherwise by position.
-func (l layout) match(like *Schema, s selection) ([]int, error) {
-	wanted := like.Columns
-	hasName := func(c Column) bool { return c.Name != "" }
-	if !slices.ContainsFunc(wanted, hasName) || !slices.ContainsFunc(l.columns, func(c columnInfo) bool { return hasName(c.Column) }) {
-		return l.matchPositions(like, s)
+func (l layout) match(like *model.Schema, taken []int) ([]int, error) {
+	hasName := func(c model.Column) bool { return c.Name != "" }
+	if !slices.ContainsFunc(like.Columns, hasName) || !slices.ContainsFunc(l.columns, func(c columnInfo) bool { return hasName(c.Column) }) {
+		return l.matchPositions(like, taken)
 	}
-	found := make([]int, len(wanted))
-	for i, want := range wanted {
+	found := make([]int, len(like.Columns))
+	for i, want := range like.Columns {
 		if at := want.Number - 1; at < len(l.columns) && l.columns[at].Name == want.Name {
 			found[i] = at
 		} else if candidates := l.named(want.Name); len(candidates) == 1 {
@@ -122,36 +108,20 @@ func (l layout) match(like *Schema, s selection) ([]int, error) {
 	return found, nil
 }
 
-func (l layout) matchPositions(like *Schema, s selection) ([]int, error) {
+func (l layout) matchPositions(like *model.Schema, taken []int) ([]int, error) {
 	// In files of one width, places are surer than guesses: a few rows may hide a counter, or fake one.
 	var same []int
 	for _, want := range like.Columns {
-		if at := want.Number - 1; len(l.columns) == like.Width && at != s.label && l.columns[at].content != words {
+		if at := want.Number - 1; len(l.columns) == like.Width && !slices.Contains(taken, at) && l.columns[at].content != words {
 			same = append(same, at)
 		}
 	}
-	own := l.holding(readings, s)
-	switch len(like.Columns) {
-	case len(same):
-		return same, nil
-	case len(own):
-		return own, nil
+	own := l.holding(readings, taken)
+	numeric := slices.Sorted(slices.Values(slices.Concat(own, l.holding(counter, taken))))
+	for _, candidate := range [][]int{same, own, numeric} {
+		if len(candidate) == len(like.Columns) {
+			return candidate, nil
+		}
 	}
 	return nil, fmt.Errorf("it has %s of readings, but the training data has %d", count(len(own), "column"), len(like.Columns))
-}
-
-// list names the first few of some columns.
-func (l layout) list(columns []int) string {
-	const most = 6
-	var names []string
-	for _, i := range columns[:min(len(columns), most)] {
-		names = append(names, l.columns[i].String())
-	}
-	switch {
-	case len(columns) == 1:
-		return "column " + names[0]
-	case len(columns) > most:
-		names = append(names, fmt.Sprintf("and %d more", len(columns)-most))
-	}
-	return "columns " + strings.Join(names, ", ")
 }

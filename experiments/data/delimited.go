@@ -17,11 +17,7 @@ type delimited struct {
 	cells []string
 }
 
-func newDelimited(r io.Reader, options Options) (source, error) {
-	head, text, err := openText(r)
-	if err != nil {
-		return nil, err
-	}
+func newDelimited(head []byte, text io.Reader, options Options) (source, error) {
 	d, err := sniff(head, options)
 	if err != nil {
 		return nil, err
@@ -103,11 +99,11 @@ func (d *delimited) numbers(columns []int, values []float32) error {
 		case ok:
 			return notFinite(column, cell)
 		case isBlank(cell):
-			return &cellError{column, "the cell is empty; fill it or remove the row"}
+			return emptyCell(column)
 		case isNumber(cell):
 			return &cellError{column, fmt.Sprintf("%q has a decimal mark that the first rows do not; use one mark, and name it with --decimal", cell)}
 		default:
-			return &cellError{column, fmt.Sprintf("%.40q is not a number; correct it or remove the row", cell)}
+			return &cellError{column, fmt.Sprintf("%.40q is not a number; correct it, or leave such rows out with --missing", cell)}
 		}
 	}
 	return nil

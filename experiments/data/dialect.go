@@ -148,7 +148,7 @@ func (d *dialect) describeColumns(body []record, numeric []bool) {
 	for i := range d.columns {
 		c := &d.columns[i]
 		if c.Number = i + 1; i < len(d.header) {
-			c.Name = strings.TrimSpace(strings.TrimPrefix(d.header[i], "# "))
+			c.Name = validText(strings.TrimSpace(strings.TrimPrefix(d.header[i], "# ")))
 		}
 		var values []float64
 		filled := false

@@ -1,5 +1,6 @@
 // Package data reads files into sets of vectors, and splits them into training and test sets.
 //
-// [Load] takes delimited text as people save it, and .fvecs. Its errors name the file, the line
-// and a remedy, and whatever it leaves out it lists in [Set.Notes]. [Vowels] needs no file.
+// [Load] and [Reader] take delimited text as people save it, LIBSVM, .npy, .fvecs and WAV. Their
+// errors name the file, the line and a remedy, and whatever they leave out they list in notes.
+// [Vowels] needs no file. [WriteRows] and [WriteFile] write atomically.
 package data

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -89,4 +92,13 @@ func openText(r io.Reader) (head []byte, rest io.Reader, err error) {
 		return nil, nil, errors.New("it is not text; save it as CSV in UTF-8, or give a binary file its usual extension")
 	}
 	return head, text, nil
+}
+
+// validText spells out the bytes of a name that is not UTF-8, such as caf\xe9. Replacing them all
+// alike could merge two names, and a model's file could not keep them as they are.
+func validText(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	return strings.Trim(strconv.Quote(name), `"`)
 }

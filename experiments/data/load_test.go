@@ -4,19 +4,28 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"unicode/utf16"
 
+	"github.com/olfsim/olfsim/arch/model"
 	"github.com/olfsim/olfsim/fixedpoint/testenv"
 )
 
+// readText loads a file with the given content. Its errors name it as if it were in the current folder.
 func readText(t *testing.T, name, text string, options Options) (*Set, error) {
 	t.Helper()
-	return read(t.Context(), name, iotest.OneByteReader(strings.NewReader(text)), int64(len(text)), options)
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(t.Context(), []string{name}, options)
 }
+
+func labelled(column string) Options { return Options{Reading: model.Reading{Label: column}} }
 
 func littleEndian(values ...any) string {
 	var out []byte
@@ -63,7 +72,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"dates, notes and ids": "when,id,x,y,smell,notes\n2024-01-02 10:00,7,1.5,-2,air,\"a, b\"\n2024-01-02 10:01,3,1234.25,4,cocoa\n2024-01-02 10:02,9,0.5,6,air,\n",
 		"a clock":              "time_ms,x,y,smell\n10,1.5,-2,air\n25,1234.25,4,cocoa\n90,0.5,6,air\n",
 	} {
-		set, err := readText(t, "log.csv", text, Options{Label: "smell"})
+		set, err := readText(t, "log.csv", text, labelled("smell"))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if !slices.Equal(set.Values, []float32{1.5, -2, 1234.25, 4, 0.5, 6}) || !slices.Equal(labelsOf(set), []string{"air", "cocoa", "air"}) {
@@ -89,7 +98,7 @@ func TestFilesWithoutLabels(t *testing.T) {
 		{text: "100000,100000\n100001,100000\n100002,100000\n100003,100000\n", dim: 2, first: 100000},
 		{text: "x\n1,5\n2,25\n", dim: 1, first: 1.5, decimal: Comma},
 		{text: "1.234;5\n872;6\n", dim: 2, first: 1234, decimal: Comma},
-		{text: counted.String(), dim: 1, first: 0.5, note: "a.csv: left out as a counter, id or clock: column 1"},
+		{text: counted.String(), dim: 1, first: 0.5, note: "a.csv: left out as a counter, id or clock: column 1; --columns overrules this"},
 		{text: "day,v\nMon,1\nTue,2\n", dim: 1, first: 1, note: `a.csv: left out as text: column "day"`},
 	} {
 		set, err := readText(t, "a.csv", c.text, Options{Decimal: c.decimal})
@@ -124,11 +133,11 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"a.xlsx", "PK", "", "save or unpack it as CSV"},
 		{"a.fvecs", "", "", "holds no vector"},
 		{"a.fvecs", "1,2,3\n", "", "check that it is an .fvecs file"},
-		{"a.fvecs", vector + vector[:9], "", "a.fvecs vector 2: the file ends in the middle"},
+		{"a.fvecs", vector + vector[:9], "", "a.fvecs vector 2: the file ends too soon"},
 		{"a.fvecs", vector + littleEndian(int32(3), []float32{1, 2, 3}), "", "vector 2: it has 3 values but the first has 2"},
 		{"a.fvecs", littleEndian(int32(1), float32(math.NaN())), "", "vector 1, column 1: NaN is not a finite"},
 	} {
-		_, err := read(t.Context(), c.name, strings.NewReader(c.text), 0, Options{Label: c.label})
+		_, err := readText(t, c.name, c.text, labelled(c.label))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.text, err, c.want)
 		}
@@ -136,8 +145,17 @@ func TestFaultsAreNamed(t *testing.T) {
 }
 
 func TestHugeFilesAreRefusedAtOnce(t *testing.T) {
-	if _, err := read(t.Context(), "a.csv", strings.NewReader("1,2\n"), 1<<40, Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := readText(t, "a.csv", strings.Repeat("1,2\n", 1<<16), Options{}); err != nil || os.Truncate("a.csv", 1<<32) != nil {
+		t.Fatal("cannot make the file:", err)
+	}
+	if _, err := Load(t.Context(), []string{"a.csv"}, Options{}); err == nil || !strings.Contains(err.Error(), "limit of 100000000 rows") {
 		t.Error(err)
+	}
+}
+
+func TestLineEndsMayFallAcrossReads(t *testing.T) {
+	if head, _, err := openText(iotest.OneByteReader(strings.NewReader("a\r\nb\rc\n\r\nd\r"))); err != nil || string(head) != "a\nb\nc\n\nd\n" {
+		t.Errorf("%q, %v", head, err)
 	}
 }
 
@@ -163,14 +181,14 @@ func TestSecondFileFollowsTheFirstsColumns(t *testing.T) {
 
 func TestSharedFiles(t *testing.T) {
 	load := func(name string) *Set {
-		set, err := Load(t.Context(), testenv.Shared(t, "data/"+name), Options{})
+		set, err := Load(t.Context(), []string{testenv.Shared(t, "data/"+name)}, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return set
 	}
 	for name, want := range map[string][2]int{
-		"sift/sift-dataset-5k.tsv": {5000, 128}, "bme688/Cocoa.csv": {300, 50}, "hillenbrand/vowdata.dat": {1668, 15},
+		"sift/sift-dataset-5k.tsv": {5000, 128}, "bme688": {900, 50}, "hillenbrand": {1668, 15}, "gas-drift": {1689, 128}, "digits-wav": {30, 32},
 	} {
 		if set := load(name); [2]int{set.Len(), set.Dim} != want {
 			t.Errorf("%s: %d rows of %d, want %v", name, set.Len(), set.Dim, want)
@@ -183,13 +201,14 @@ func TestSharedFiles(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,2\n", "t\r1;2,5;\"x\"\r", "# a b\n1 2\n", "0,1,2\n1.5,\"2\n", littleEndian(int32(1), float32(2))} {
+	for _, seed := range []string{"a,b\n1,2\n", "t\r1;2,5;\"x\"\r", "# a b\n1 2\n", "0,1,2\n1.5,\"2\n", littleEndian(int32(1), float32(2)),
+		"1 1:2 3:4\n-1 0:1e3 # x\n", npyMagic + "\x01\x00\x20\x00{'descr':'>f2','shape':(1,2)}   1234"} {
 		f.Add(seed, "")
 		f.Add(seed, "2")
 	}
 	f.Fuzz(func(t *testing.T, text, label string) {
-		for _, name := range []string{"a.csv", "a.fvecs"} {
-			set, err := read(t.Context(), name, strings.NewReader(text), int64(len(text)), Options{Label: label})
+		for _, name := range []string{"a.csv", "a.fvecs", "a.npy"} {
+			set, err := readText(t, name, text, labelled(label))
 			if err != nil {
 				if !strings.HasPrefix(err.Error(), name) {
 					t.Errorf("%q does not name the file", err)

@@ -93,7 +93,7 @@ func isNumber(text string) bool {
 func isFinite(value float32) bool { return value-value == 0 }
 
 func notFinite(column int, text string) error {
-	return &cellError{column, fmt.Sprintf("%s is not a finite 32-bit number; correct it or remove the row", text)}
+	return &cellError{column, fmt.Sprintf("%s is not a finite 32-bit number; correct it, or leave such rows out with --missing", text)}
 }
 
 // formatLabel makes 1, 1.0 and +1 one label.

@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
 )
 
 // Set is rows of readings, with what is known about each.
 type Set struct {
 	arch.Vectors
 	Name string // what to call it in output
-	Schema
+	model.Schema
 	Labels Categories
 	Groups Categories
 	Notes  []string // what the reader left out or assumed
@@ -19,32 +20,17 @@ type Set struct {
 	files   []file
 }
 
-// Schema says which columns of a file became the components.
-type Schema struct {
-	Columns []Column
-	Width   int // all the file's columns, used or not
-}
-
-// Column is a column of a file.
-type Column struct {
-	Name   string // "" if the file has no header
-	Number int    // from 1
-}
-
-// String returns the column's name in quotes, or else its number.
-func (c Column) String() string {
-	if c.Name == "" {
-		return fmt.Sprint(c.Number)
-	}
-	return fmt.Sprintf("%q", c.Name)
-}
-
 type file struct {
 	path string
-	unit string // what its places are called: line or vector
+	unit string // what its places are called: line, row or vector; "" if it is one row
 }
 
-func (f file) place(number int) string { return fmt.Sprintf("%s %s %d", f.path, f.unit, number) }
+func (f file) place(number int) string {
+	if f.unit == "" || number == 0 {
+		return f.path
+	}
+	return fmt.Sprintf("%s %s %d", f.path, f.unit, number)
+}
 
 type origin struct{ file, number int32 }
 

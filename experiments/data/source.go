@@ -2,13 +2,10 @@ package data
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+
+	"github.com/olfsim/olfsim/arch/model"
 )
 
 // source is a file of some format, read a row at a time.
@@ -28,10 +25,11 @@ type layout struct {
 	columns  []columnInfo
 	unit     string // what its rows' places are called
 	rowBytes int    // an estimate
+	ownLabel bool   // the format says that the last column is the label
 }
 
 type columnInfo struct {
-	Column
+	model.Column
 	content content
 }
 
@@ -52,54 +50,29 @@ type cellError struct {
 
 func (e *cellError) Error() string { return e.problem }
 
-// openSource picks a format by the file's extension.
-func openSource(path string, r io.Reader, options Options) (source, error) {
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+func emptyCell(column int) error {
+	return &cellError{column, "the cell is empty; fill it, or leave such rows out with --missing empty"}
+}
+
+// openSource picks a format by the file's extension, or for text by its first lines.
+func openSource(path string, r io.Reader, kin []string, options Options) (source, error) {
+	buffered := bufio.NewReaderSize(r, 1<<16)
+	switch extension(path) {
 	case ".fvecs":
-		return newFvecs(bufio.NewReaderSize(r, 1<<16))
-	case ".xlsx", ".xls", ".ods", ".gz", ".zip":
-		return nil, fmt.Errorf("%s files cannot be read; save or unpack it as CSV", extension)
-	default:
-		return newDelimited(r, options)
+		return newFvecs(buffered)
+	case ".npy":
+		return newNpy(buffered)
+	case ".wav":
+		return newWav(buffered)
+	case ".xlsx", ".xls", ".ods", ".gz", ".zip", ".npz":
+		return nil, fmt.Errorf("%s files cannot be read; save or unpack it as CSV", extension(path))
 	}
-}
-
-// File is an open file or pipe.
-type File struct {
-	io.Reader
-	Name string // what to call it in messages
-	size int64  // 0 for a pipe
-	own  *os.File
-}
-
-// Open opens a file to read, or for the path "-" standard input.
-func Open(path string) (*File, error) {
-	if path == "-" {
-		return &File{Reader: os.Stdin, Name: "standard input"}, nil
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
-	}
-	opened := &File{Reader: f, Name: path, own: f}
-	info, err := f.Stat()
-	if err == nil && info.IsDir() {
-		err = fmt.Errorf("%s is a folder; name a file in it", path)
-	}
-	if err != nil {
-		opened.Close()
+	head, rest, err := openText(buffered)
+	switch {
+	case err != nil:
 		return nil, err
+	case isLibsvm(head):
+		return newLibsvm(head, rest, kin, options)
 	}
-	opened.size = info.Size()
-	return opened, nil
-}
-
-// Close closes the file. Since it was only read, nothing can be lost.
-func (f *File) Close() {
-	if f.own != nil {
-		_ = f.own.Close()
-	}
+	return newDelimited(head, rest, options)
 }

@@ -16,18 +16,19 @@ const (
 	Tail   SplitKind = "tail"   // the end of each label in each file
 	Random SplitKind = "random" // the same rows on every run, whatever the seed
 	Group  SplitKind = "group"  // whole groups, taken at random
+	Whole  SplitKind = "none"   // nothing: the test set is the training set
 )
 
 const heldOutShare = 5 // one in this many
 
-// ParseSplit reads "tail", "random" or "group:COLUMN". The column goes in [Options].Group.
+// ParseSplit reads "tail", "random", "none" or "group:COLUMN". The column goes in [Options].Group.
 func ParseSplit(text string) (kind SplitKind, column string, err error) {
 	name, column, _ := strings.Cut(text, ":")
 	kind = SplitKind(strings.ToLower(name))
-	if (kind == Tail || kind == Random) && column == "" || kind == Group && column != "" {
+	if (kind == Tail || kind == Random || kind == Whole) && column == "" || kind == Group && column != "" {
 		return kind, column, nil
 	}
-	return "", "", fmt.Errorf("unknown split %q; use tail, random or group:COLUMN", text)
+	return "", "", fmt.Errorf("unknown split %q; use tail, random, group:COLUMN or none", text)
 }
 
 // Split moves a fifth of the rows to a new set, which it returns with a phrase on how it chose them.
@@ -39,9 +40,14 @@ func (s *Set) Split(kind SplitKind) (test *Set, how string, err error) {
 	}
 	var held []bool
 	switch kind {
+	case Whole:
+		return s, "", nil
 	case Tail:
 		if held, how = s.tails(), "the last fifth"; s.Labels.Of != nil {
 			how += " of each label"
+		}
+		if s.hasLongFiles() {
+			how += " in each file"
 		}
 	case Random:
 		held, how = randomFifth(s.Len()), "a random fifth"
@@ -75,10 +81,13 @@ func randomFifth(n int) []bool {
 	return held
 }
 
+// hasLongFiles is false for recordings, which are a row each and are split as one file.
+func (s *Set) hasLongFiles() bool { return len(s.files) > 1 && len(s.files) < s.Len() }
+
 func (s *Set) tails() []bool {
 	type run struct{ file, label int32 }
 	runOf := func(row int) (r run) {
-		if s.origins != nil {
+		if s.hasLongFiles() {
 			r.file = s.origins[row].file
 		}
 		if s.Labels.Of != nil {

@@ -28,7 +28,7 @@ func TestSplits(t *testing.T) {
 		how     string
 		valid   func(held []float32) bool
 	}{
-		{"", Options{Label: "2"}, "the last fifth of each label", func(h []float32) bool { return slices.Equal(h, []float32{8, 9, 18, 19}) }},
+		{"", labelled("2"), "the last fifth of each label", func(h []float32) bool { return slices.Equal(h, []float32{8, 9, 18, 19}) }},
 		{Tail, Options{}, "the last fifth", func(h []float32) bool { return slices.Equal(h, []float32{16, 17, 18, 19}) }},
 		{"", Options{}, "a random fifth", func(h []float32) bool { return len(h) == 4 && h[0] < 16 }},
 		{Group, Options{Group: "3"}, "1 of 5 groups", func(h []float32) bool { return slices.Equal(h, []float32{h[0], h[0] + 5, h[0] + 10, h[0] + 15}) }},

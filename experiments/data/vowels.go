@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
 	"github.com/olfsim/olfsim/experiments/speech"
 )
 
@@ -24,7 +25,7 @@ func vowels(firstSpeaker, count int) *Set {
 	set := &Set{Name: "synthetic vowels", Vectors: arch.Vectors{Dim: speech.Bins, Values: make([]float32, count*speech.Bins)}}
 	set.Width = speech.Bins
 	for bin := range speech.Bins {
-		set.Columns = append(set.Columns, Column{Number: bin + 1})
+		set.Columns = append(set.Columns, model.Column{Name: binName(bin), Number: bin + 1})
 	}
 	frontEnd := speech.NewFrontEnd()
 	var speaking sync.WaitGroup

@@ -27,7 +27,9 @@ func DefaultView() View { return View{Metric: experiments.MSE, MaxLoss: 5, MaxCl
 
 func dataLine(task *experiments.Task) string {
 	tested := fmt.Sprintf("%d to test", task.Test.Len())
-	if task.HeldOut != "" {
+	if task.Test == task.Train {
+		tested = "and the same to test"
+	} else if task.HeldOut != "" {
 		tested = fmt.Sprintf("%d held out (%s)", task.Test.Len(), task.HeldOut)
 	}
 	return fmt.Sprintf("Data: %s; %s of %s to train, %s; scale %s.",
