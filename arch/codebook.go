@@ -22,7 +22,7 @@ func NewCodebook(n *Network, training *Encoding) *Codebook {
 	}
 	c := &Codebook{Spec: n.Spec, Shrinkage: shrinkage}
 	for stage := range stages {
-		c.Weights = append(c.Weights, n.Path.Weights(stage))
+		c.Weights = append(c.Weights, n.Weights(stage))
 		c.Shrinkage[stage] = float32(sums[stage] / float64(training.Len()))
 	}
 	return c

@@ -19,12 +19,21 @@ type Datapath interface {
 	// Rescale readies the residual for the next stage, and returns the gain.
 	Rescale() float32
 
-	// Weights returns a copy of a stage's weights, as the competition reads them.
-	Weights(stage int) Vectors
+	// Weight fills out with a cell's weight, as the competition reads it.
+	Weight(stage, cell int, out []float32)
 	// SetWeights stores a stage's weights, as nearly as it can.
 	SetWeights(stage int, weights Vectors)
+	// State returns a copy of all that a stage holds, and SetState puts that back exactly.
+	State(stage int) State
+	SetState(stage int, state State) error
 	// TakeTally returns what has gone wrong since it was last called.
 	TakeTally() Tally
+}
+
+// State is the memory of one stage of a datapath.
+type State struct {
+	Stored []float64 // cell after cell: raw stored weights in fixed point, and otherwise the weights
+	Dither uint32    // the state of stochastic rounding
 }
 
 // Score orders the cells in a competition. It is a 128-bit number, since a distance times a count

@@ -89,10 +89,12 @@ type Design struct {
 	Gains   []int   // for Shift, one a stage beyond the root; nil to have them worked out
 	Decoder Decoder
 
-	Alpha      float64 // α of equation 2
-	Schedule   Schedule
-	Epochs     int
-	Conscience Conscience
+	Alpha       float64 // α of equation 2
+	Schedule    Schedule
+	Epochs      int
+	Conscience  Conscience
+	Balance     Balance
+	Competition Competition
 
 	Guard     int // extra fraction bits in stored weights
 	Rounding  fixedpoint.Rounding
@@ -106,7 +108,7 @@ func DefaultDesign() Design {
 		Topology: Topology{Kind: Multistage, Subnets: []int{5, 5, 5}},
 		Hardware: Fixed, Bits: 8,
 		Rescale: Shift, Eps: math.Inf(1), Decoder: Mean,
-		Alpha: 0.01, Schedule: Constant, Epochs: Auto, Conscience: Early,
+		Alpha: 0.01, Schedule: Constant, Epochs: Auto, Conscience: Early, Balance: Frequency, Competition: Nearest,
 		Guard: Auto,
 	}
 }
@@ -171,13 +173,22 @@ func (d Design) validateGains() error {
 }
 
 func (d Design) validateTraining() error {
-	switch {
-	case !(d.Alpha >= MinAlpha && d.Alpha <= 1):
-		return fmt.Errorf("alpha must be from %.5f to 1, not %v", MinAlpha, d.Alpha)
-	case d.Epochs != Auto && (d.Epochs < 1 || d.Epochs > MaxEpochs):
+	if d.Epochs != Auto && (d.Epochs < 1 || d.Epochs > MaxEpochs) {
 		return fmt.Errorf("epochs must be auto or from 1 to %d, not %d", MaxEpochs, d.Epochs)
 	}
-	return cmp.Or(checkChoice("schedule", d.Schedule, Constant, Paper, Decay), checkChoice("conscience", d.Conscience, Early, Always, Off))
+	err := cmp.Or(checkAlpha(d.Alpha), checkChoice("schedule", d.Schedule, Constant, Paper, Decay), checkChoice("conscience", d.Conscience, Early, Always, Off),
+		checkChoice("balance", d.Balance, Frequency, DeSieno, Grossberg, Kohonen), checkChoice("competition", d.Competition, Nearest, Inner))
+	if err == nil && d.Hardware == Fixed && d.Varies() {
+		return errors.New("the fixed datapath has only --competition distance and --balance frequency; for the others use --hw ideal or --hw noise")
+	}
+	return err
+}
+
+func checkAlpha(alpha float64) error {
+	if !(alpha >= MinAlpha && alpha <= 1) {
+		return fmt.Errorf("alpha must be from %.5f to 1, not %v", MinAlpha, alpha)
+	}
+	return nil
 }
 
 func checkChoice[T ~string](what string, value T, choices ...T) error {

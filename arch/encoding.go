@@ -34,19 +34,21 @@ func (e *Encoding) code(i int32) []int32 {
 	return cells
 }
 
-// DeadCells returns the number of cells that won no cue.
-func (e *Encoding) DeadCells() int {
-	dead, stages := e.Topology.Weights(), e.Topology.Stages()
-	for stage := range stages {
-		won := make([]bool, e.Topology.Cells(stage))
-		for i := stage; i < len(e.Cells); i += stages {
-			if !won[e.Cells[i]] {
-				won[e.Cells[i]] = true
-				dead--
-			}
+// Usage returns, for each stage and cell, how many cues it won.
+func (e *Encoding) Usage() [][]int {
+	usage := make([][]int, e.Topology.Stages())
+	for stage := range usage {
+		usage[stage] = make([]int, e.Topology.Cells(stage))
+		for i := stage; i < len(e.Cells); i += len(usage) {
+			usage[stage][e.Cells[i]]++
 		}
 	}
-	return dead
+	return usage
+}
+
+// DeadCells returns the number of cells that won no cue.
+func (e *Encoding) DeadCells() int {
+	return len(slices.DeleteFunc(slices.Concat(e.Usage()...), func(wins int) bool { return wins > 0 }))
 }
 
 // Entropy returns −Σ p·log₂ p over the codes, in bits (the paper's footnote 4).

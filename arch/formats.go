@@ -46,7 +46,7 @@ func (d Design) deriveFormats(stage, dim int) (f Formats, err error) {
 		case Count:
 			format = fixedpoint.U(CountBits, 0)
 		case Rate:
-			frac := rateBits - 1 - floorLog2(d.lowestAlpha())
+			frac := rateBits - 1 - floorLog2(d.LowestAlpha())
 			format = fixedpoint.U(bits.Len64(uint64(RawConstant(d.Alpha, frac))), frac)
 		case Magnitude:
 			frac, wholeBits := f[Residual].Frac+normExtraBits, f[Distance].Width-f[Distance].Frac
@@ -75,7 +75,7 @@ func (d Design) checkFormats(f Formats, dim int) error {
 	if exact, err := f.ExactDistance(dim); err != nil || exact.Width > Distance.maxWidth() {
 		return fmt.Errorf("a distance would pass %d bits; narrow the residual", Distance.maxWidth())
 	}
-	for _, alpha := range []float64{d.Alpha, d.lowestAlpha()} {
+	for _, alpha := range []float64{d.Alpha, d.LowestAlpha()} {
 		if raw := RawConstant(alpha, f[Rate].Frac); raw == 0 || uint64(raw) > f[Rate].MaxRaw() {
 			return fmt.Errorf("the rate's format, %v, cannot hold %v; change it or alpha", f[Rate], alpha)
 		}

@@ -15,7 +15,11 @@ func (n *Network) sniff(cue []float32, mode Mode, noise random.Stream, position 
 		first := n.Spec.Topology.FirstChild(stage, winner)
 		wins := n.Wins[stage][first : first+n.Spec.Topology.Subnet(stage)]
 
-		winner = n.compete(first, wins, mode.Conscience)
+		if n.Spec.Varies() {
+			winner = n.competeOtherwise(stage, first, wins, mode)
+		} else {
+			winner = n.compete(first, wins, mode.Conscience)
+		}
 		n.Path.FeedBack(winner) // equation 3: x ← x − w
 		if mode.Learns() {
 			n.Path.Learn(winner, mode.Alpha) // equation 2: w ← w + α·(x − w), from the same difference

@@ -51,8 +51,8 @@ func TestOneCueFollowsThePapersEquations(t *testing.T) {
 	net := handMade(t, "arch=flat:2 rescale=norm eps=1", []float32{0.3, 0.4}, []float32{-1, 0, 0.4, 0.2})
 	out := present(t, net, arch.Mode{Alpha: 0.5, Conscience: true}, pairs(0.6, 0.8))
 	wantClose(t, "gains", out.Gains, 4.0/3, 1)
-	wantClose(t, "root", net.Path.Weights(0).Values, 0.45, 0.6)
-	wantClose(t, "cells", net.Path.Weights(1).Values, -1, 0, 0.4, (0.2+0.4*4/3)/2)
+	wantClose(t, "root", net.Weights(0).Values, 0.45, 0.6)
+	wantClose(t, "cells", net.Weights(1).Values, -1, 0, 0.4, (0.2+0.4*4/3)/2)
 	if !slices.Equal(out.Cells, []int32{0, 1}) || !slices.Equal(net.Wins[1], []uint32{1, 2}) {
 		t.Errorf("code %v, wins %v", out.Cells, net.Wins)
 	}

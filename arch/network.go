@@ -15,7 +15,11 @@ type Network struct {
 	Spec Spec
 	Seed uint64
 	Path Datapath
-	Wins [][]uint32 // the conscience's count for each stage and cell
+	Wins [][]uint32  // the conscience's count for each stage and cell
+	Bias [][]float32 // the same for the rules that keep a number instead; otherwise nil
+	Cues int         // that it has learnt from
+
+	measures []float32 // scratch for the variations
 }
 
 // NewNetwork returns an untrained network on the given datapath, with small random weights.
@@ -32,6 +36,21 @@ func NewNetwork(spec Spec, seed uint64, path Datapath) *Network {
 		}
 		path.SetWeights(stage, weights)
 		n.Wins = append(n.Wins, slices.Repeat([]uint32{1}, cells))
+		if spec.Balance == DeSieno || spec.Balance == Grossberg {
+			n.Bias = append(n.Bias, make([]float32, cells))
+		}
 	}
 	return n
 }
+
+// Weights returns a copy of a stage's weights, as the competition reads them.
+func (n *Network) Weights(stage int) Vectors {
+	weights := Vectors{Dim: n.Spec.Dim, Values: make([]float32, n.Spec.Topology.Cells(stage)*n.Spec.Dim)}
+	for cell := range weights.Len() {
+		n.Path.Weight(stage, cell, weights.Row(cell))
+	}
+	return weights
+}
+
+// InUse returns the mode of a trained network: frozen, and with a conscience only if it always has one.
+func (n *Network) InUse() Mode { return Mode{Conscience: n.Spec.Conscience == Always} }

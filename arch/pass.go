@@ -20,7 +20,7 @@ type Pass struct {
 	Net *Network
 	Mode
 	Cues     Vectors
-	Order    *Order // the row at each position; nil for the position itself
+	Order    *Order // the row at each position; nil for the rows in turn, from the first at From
 	From, To int    // the first position, and the one after the last
 	Noise    random.Stream
 	Out      *Encoding // takes the winners and gains, a row a position; may be nil
@@ -33,7 +33,7 @@ func (p Pass) Rows(position int, rows []int32) {
 		return
 	}
 	for i := range rows {
-		rows[i] = int32(position + i)
+		rows[i] = int32(position - p.From + i)
 	}
 }
 
@@ -68,7 +68,7 @@ func Encode(ctx context.Context, engine Engine, nets []*Network, cues Vectors, n
 	for i, n := range nets {
 		encodings[i] = NewEncoding(n.Spec.Topology, cues.Len())
 		passes[i] = Pass{
-			Net: n, Mode: Mode{Conscience: n.Spec.Conscience == Always},
+			Net: n, Mode: n.InUse(),
 			Cues: cues, To: cues.Len(), Noise: random.New(n.Seed, noise), Out: encodings[i],
 		}
 	}

@@ -9,7 +9,8 @@ const (
 	paperSettled     = 0.001 // the error has settled once it falls by less than this share
 )
 
-func (d Design) lowestAlpha() float64 {
+// LowestAlpha returns the rate at which the schedule ends.
+func (d Design) LowestAlpha() float64 {
 	switch d.Schedule {
 	case Paper:
 		return d.Alpha / paperDrop
@@ -40,7 +41,7 @@ func newSchedule(spec Spec, rows int) schedule {
 
 // plannedSchedule divides training into eighths.
 func plannedSchedule(spec Spec, rows int) schedule {
-	total := spec.Epochs * rows
+	total := spec.PlannedCues(rows)
 	ends := []int{4, 6, 8}
 	if spec.Schedule == Decay {
 		ends = []int{4, 5, 6, 7, 8}
@@ -62,10 +63,7 @@ func plannedSchedule(spec Spec, rows int) schedule {
 // paperSchedule has two phases, which each end when the error settles. A set number of epochs
 // ends the first by half way, and runs the second to the end.
 func paperSchedule(spec Spec, rows int) schedule {
-	limit := spec.Epochs * rows
-	if spec.Epochs == Auto {
-		limit = 2 * spec.plannedEpochs(rows) * rows
-	}
+	limit := spec.PlannedCues(rows)
 	firstPhase, phaseStart := true, 0 // the start counts measured errors
 	return func(position int, errors []float64) (leg, bool) {
 		last := len(errors) - 1
@@ -76,7 +74,7 @@ func paperSchedule(spec Spec, rows int) schedule {
 		if position >= limit || settled && spec.Epochs == Auto {
 			return leg{}, false
 		}
-		mode, end := Mode{Alpha: spec.lowestAlpha(), Conscience: spec.conscienceActs(firstPhase)}, limit
+		mode, end := Mode{Alpha: spec.LowestAlpha(), Conscience: spec.conscienceActs(firstPhase)}, limit
 		if firstPhase {
 			mode.Alpha, end = spec.Alpha, limit/2
 		}

@@ -1,6 +1,7 @@
 package arch
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -64,6 +65,10 @@ func Settings() []Setting {
 			func(d *Design) *int { return &d.Epochs }),
 		word("conscience", "early (first half of training), always or off",
 			func(d *Design) *Conscience { return &d.Conscience }),
+		word("balance", "rule of the conscience: frequency, or outside fixed point desieno, grossberg or kohonen",
+			func(d *Design) *Balance { return &d.Balance }),
+		word("competition", "by distance, or outside fixed point by inner product: inner",
+			func(d *Design) *Competition { return &d.Competition }),
 		whole("guard", "extra fraction bits in stored weights, or auto",
 			func(d *Design) *int { return &d.Guard }).onlyIf(isFixed),
 		field("rounding", "half-up (nearest), stochastic, floor, trunc, half-even or another mode",
@@ -131,14 +136,22 @@ func whole(name, usage string, in func(*Design) *int) Setting {
 	return s
 }
 
+// ParseAlpha reads a learning rate.
+func ParseAlpha(text string) (float64, error) {
+	alpha, err := parseNumber(text)
+	return alpha, cmp.Or(err, checkAlpha(alpha))
+}
+
+func parseNumber(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) {
+		return 0, fmt.Errorf("%q is not a number", text)
+	}
+	return value + 0, nil // adding 0 turns −0 into 0
+}
+
 func number(name, usage string, in func(*Design) *float64) Setting {
-	return field(name, usage, in, func(text string) (float64, error) {
-		value, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(value) {
-			return 0, fmt.Errorf("%q is not a number", text)
-		}
-		return value + 0, nil // adding 0 turns −0 into 0
-	}, func(value float64) string {
+	return field(name, usage, in, parseNumber, func(value float64) string {
 		if math.IsInf(value, 1) {
 			return "inf"
 		}

@@ -77,13 +77,21 @@ func (d Design) plannedEpochs(rows int) int {
 	return int(min(math.Ceil(cues/float64(rows)), MaxEpochs))
 }
 
+// PlannedCues returns how many cues training takes, or under the paper's schedule at most.
+func (s Spec) PlannedCues(rows int) int {
+	if s.Epochs == Auto {
+		return 2 * s.plannedEpochs(rows) * rows
+	}
+	return s.Epochs * rows
+}
+
 // neededGuard returns the fewest guard bits with which a residual of one last place moves a
 // stored weight by a whole step. Stochastic rounding moves it on average, and needs none.
 func (d Design) neededGuard() int {
 	if d.Rounding == fixedpoint.Stochastic {
 		return 0
 	}
-	return -floorLog2(d.lowestAlpha())
+	return -floorLog2(d.LowestAlpha())
 }
 
 func floorLog2(x float64) int {

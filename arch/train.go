@@ -26,14 +26,19 @@ type trainee struct {
 	order    *Order
 	schedule schedule
 	tally    Tally
+	start    int // the position of its first cue
 }
 
-// Train takes untrained networks through their schedules, side by side.
-// What one learns does not depend on the others.
+// Train takes networks through their schedules, side by side; what one learns does not depend on
+// the others. A network that has learnt before goes on with a fresh epoch, and is past [Early].
 func Train(ctx context.Context, engine Engine, nets []*Network, cues Vectors) ([]Training, error) {
 	all := make([]*trainee, len(nets))
 	for i, n := range nets {
-		all[i] = &trainee{net: n, order: NewOrder(n.Seed, cues.Len()), schedule: newSchedule(n.Spec, cues.Len())}
+		spec, rows := n.Spec, cues.Len()
+		if n.Cues > 0 && spec.Conscience == Early {
+			spec.Conscience = Off
+		}
+		all[i] = &trainee{net: n, order: NewOrder(n.Seed, rows), schedule: newSchedule(spec, rows), start: (n.Cues + rows - 1) / rows * rows}
 	}
 	sample := cues.Sample(CheckRows)
 	for active := slices.Clone(all); len(active) > 0; {
@@ -66,7 +71,7 @@ func Train(ctx context.Context, engine Engine, nets []*Network, cues Vectors) ([
 	for i, t := range all {
 		components := float64(t.Cues * t.net.Spec.Topology.Stages() * cues.Dim)
 		t.Saturated, t.Stalled = float64(t.tally.Saturated)/components, float64(t.tally.Stalled)/components
-		trainings[i] = t.Training
+		trainings[i], t.net.Cues = t.Training, t.net.Cues+t.Cues
 	}
 	return trainings, nil
 }
@@ -76,7 +81,7 @@ func (t *trainee) advance(next leg, cues Vectors) Pass {
 	from := t.Cues
 	t.Cues = next.to
 	return Pass{
-		Net: t.net, Mode: next.Mode, Cues: cues, Order: t.order, From: from, To: next.to,
+		Net: t.net, Mode: next.Mode, Cues: cues, Order: t.order, From: t.start + from, To: t.start + next.to,
 		Noise: random.New(t.net.Seed, random.LearnNoise),
 	}
 }

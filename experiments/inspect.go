@@ -17,8 +17,6 @@ const (
 	strayFactor, wildFactor = 16, 1000
 	// A column whose spread is under this share of the widest hardly counts.
 	faintShare = 0.01
-	// Squares of cues within this factor of 1 fit a float32, with room to sum them.
-	cueRange = 1e15
 )
 
 func (t *Task) note(format string, args ...any) {
@@ -40,27 +38,28 @@ func checkLabels(s *data.Set, asked bool) error {
 	return nil
 }
 
-// inspectReadings looks at the training set before it is scaled.
-func (t *Task) inspectReadings() error {
-	if t.Scaling.Scale != model.Peak && t.Scaling.Scale != model.ZScore {
-		return nil
+// inspectReadings looks at a training set before it is scaled.
+func inspectReadings(train *data.Set, scale model.Scale) (notes []string, err error) {
+	if scale != model.Peak && scale != model.ZScore {
+		return nil, nil
 	}
-	if row, column, factor := farthestReading(t.Train, t.Scaling.Scale == model.ZScore); factor > strayFactor {
+	if row, column, factor := farthestReading(train, scale == model.ZScore); factor > strayFactor {
 		where := fmt.Sprintf("%s, column %v: %g lies %.3g times further out than the usual range of the readings",
-			t.Train.Place(row), t.Train.Columns[column], t.Train.Row(row)[column], factor)
+			train.Place(row), train.Columns[column], train.Row(row)[column], factor)
 		if factor > wildFactor {
-			return fmt.Errorf("%s, which would leave the others no resolution; correct it, or leave its row out with --missing", where)
+			return nil, fmt.Errorf("%s, which would leave the others no resolution; correct it, or leave its row out with --missing", where)
 		}
-		t.note("%s, which costs the others about %.0f bits", where, math.Log2(factor))
+		notes = append(notes, fmt.Sprintf("%s, which costs the others about %.0f bits", where, math.Log2(factor)))
 	}
-	if t.Scaling.Scale == model.Peak {
-		_, spreads := model.Moments(t.Train.Vectors)
+	if scale == model.Peak {
+		_, spreads := model.Moments(train.Vectors)
 		limit := faintShare * slices.Max(spreads)
 		if faint := slices.DeleteFunc(spreads, func(s float64) bool { return s == 0 || s >= limit }); len(faint) > 0 {
-			t.note("%d of %d columns hardly count, with under 1%% of the widest one's spread; --scale zscore weighs all alike", len(faint), t.Train.Dim)
+			notes = append(notes, fmt.Sprintf("%d of %d columns hardly count, with under 1%% of the widest one's spread; "+
+				"--scale zscore weighs all alike", len(faint), train.Dim))
 		}
 	}
-	return nil
+	return notes, nil
 }
 
 // farthestReading finds the reading that lies furthest beyond the middle 98% of its column,
@@ -101,18 +100,13 @@ func (t *Task) inspectCues() error {
 		return fmt.Errorf("%s: the readings are all zero or too small to work with; check the file, or use --scale peak", t.Train.Name)
 	}
 	outside := 0
-	for _, set := range []*data.Set{t.Train, t.Test} {
-		for i, value := range set.Values {
-			if size := math.Abs(float64(value)); !(size <= cueRange) {
-				return fmt.Errorf("%s, column %v: the reading is too large to work with under --scale %s; correct it or remove the row",
-					set.Place(i/set.Dim), set.Columns[i%set.Dim], t.Scaling.Scale)
-			} else if size > 1 {
-				outside++
-			}
+	for i := 0; i < len(t.Train.Values) && t.Scaling.Scale == model.None; i++ {
+		if math.Abs(float64(t.Train.Values[i])) > 1 {
+			outside++
 		}
 	}
-	if share := 100 * float64(outside) / float64(len(t.Train.Values)+len(t.Test.Values)); outside > 0 && t.Scaling.Scale == model.None {
-		t.note("%.2g%% of the readings lie outside [-1, 1), where fixed point clips them; --scale peak brings them in", share)
+	if share := 100 * float64(outside) / float64(len(t.Train.Values)); outside > 0 {
+		t.note("%.3g%% of the readings lie outside [-1, 1), where fixed point clips them; --scale peak brings them in", share)
 	}
 	return nil
 }

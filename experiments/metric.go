@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/olfsim/olfsim/arch"
@@ -42,7 +43,21 @@ func (m Metric) Excess(runs, others []Run) Interval {
 }
 
 // Loss returns by how much the design is worse than its floating-point reference.
-func (r Result) Loss(m Metric) Interval { return m.Excess(r.Runs, r.Ideal) }
+// It is NaN without one.
+func (r Result) Loss(m Metric) Interval {
+	if r.Ideal == nil {
+		return Interval{Mean: math.NaN(), Margin: math.NaN()}
+	}
+	return m.Excess(r.Runs, r.Ideal)
+}
+
+// cleanest returns the runs that the hardware disturbs least.
+func (r Result) cleanest() []Run {
+	if r.Ideal == nil {
+		return r.Runs
+	}
+	return r.Ideal
+}
 
 // Unsettled reports whether the training error was still falling at the end, in the reference or
 // in the design. Coarse weights jitter, so a design must show it more clearly; and noisy ones
@@ -51,13 +66,13 @@ func (r Result) Unsettled() bool {
 	const referencePercent, designPercent = 3, 5
 	falling := func(runs []Run) Interval { return Collect(runs, func(r Run) float64 { return r.Falling }).Interval() }
 	own := falling(r.Runs) // its margin counts twice, or among a grid's many designs one would pass by chance
-	return falling(r.Ideal).Mean > referencePercent || r.Hardware != arch.Noise && own.Low()-own.Margin > designPercent
+	return falling(r.cleanest()).Mean > referencePercent || r.Hardware != arch.Noise && own.Low()-own.Margin > designPercent
 }
 
 // Dominated reports whether a few test rows hold most of the reference's error, and the worst of
 // them. They then hide what precision does to the rest.
 func (r Result) Dominated(testRows int) (worstRow int, share float64, dominated bool) {
 	const enoughRows = 10 * fewRows
-	share = Collect(r.Ideal, func(r Run) float64 { return r.WorstShare }).Mean()
-	return r.Ideal[0].WorstRow, share, share > 0.5 && testRows >= enoughRows
+	share = Collect(r.cleanest(), func(r Run) float64 { return r.WorstShare }).Mean()
+	return r.cleanest()[0].WorstRow, share, share > 0.5 && testRows >= enoughRows
 }

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
+	"github.com/olfsim/olfsim/arch/model"
 )
 
 // Run is what one design gave with one seed.
@@ -35,47 +37,57 @@ const fewRows = 3
 type job struct {
 	spec *arch.Spec
 	run  *Run
+	keep *model.Model // takes the network and its decoders; may be nil
 }
 
-// trained is networks that have learnt a task, with what they make of its training set.
+// trained is how networks learnt a task, and what they make of its training set.
 type trained struct {
-	nets      []*arch.Network
 	trainings []arch.Training
 	encodings []*arch.Encoding
 }
 
-func (t *Task) train(ctx context.Context, engine arch.Engine, jobs []job) (result trained, err error) {
-	result.nets = make([]*arch.Network, len(jobs))
-	for i, j := range jobs {
-		if result.nets[i], err = datapath.NewNetwork(*j.spec, j.run.Seed); err != nil {
-			return result, err
-		}
+func newNetworks(jobs []job) (nets []*arch.Network, err error) {
+	nets = make([]*arch.Network, len(jobs))
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		nets[i], err = datapath.NewNetwork(*jobs[i].spec, jobs[i].run.Seed)
 	}
-	if result.trainings, err = arch.Train(ctx, engine, result.nets, t.Train.Vectors); err != nil {
+	return nets, err
+}
+
+func (t *Task) train(ctx context.Context, engine arch.Engine, nets []*arch.Network) (result trained, err error) {
+	if result.trainings, err = arch.Train(ctx, engine, nets, t.Train.Vectors); err != nil {
 		return result, err
 	}
-	result.encodings, err = arch.Encode(ctx, engine, result.nets, t.Train.Vectors, random.TrainNoise)
+	result.encodings, err = arch.Encode(ctx, engine, nets, t.Train.Vectors, random.TrainNoise)
 	return result, err
 }
 
 // runAll makes several runs side by side.
 func (t *Task) runAll(ctx context.Context, engine arch.Engine, jobs []job) error {
-	learnt, err := t.train(ctx, engine, jobs)
+	nets, err := newNetworks(jobs)
 	if err != nil {
 		return err
 	}
-	tests, err := arch.Encode(ctx, engine, learnt.nets, t.Test.Vectors, random.TestNoise)
+	return t.runNetworks(ctx, engine, nets, jobs)
+}
+
+func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch.Network, jobs []job) error {
+	learnt, err := t.train(ctx, engine, nets)
+	if err != nil {
+		return err
+	}
+	tests, err := arch.Encode(ctx, engine, nets, t.Test.Vectors, random.TestNoise)
 	if err != nil {
 		return err
 	}
 	var sampled []float64
 	if t.Train.Len() > arch.CheckRows {
-		if sampled, err = arch.MeasureError(ctx, engine, learnt.nets, t.Train.Sample(arch.CheckRows)); err != nil {
+		if sampled, err = arch.MeasureError(ctx, engine, nets, t.Train.Sample(arch.CheckRows)); err != nil {
 			return err
 		}
 	}
 	for i, j := range jobs {
-		final := t.measure(j.run, learnt.nets[i], learnt.encodings[i], tests[i])
+		final := t.measure(j, nets[i], learnt.encodings[i], tests[i])
 		if sampled != nil {
 			final = sampled[i]
 		}
@@ -88,22 +100,32 @@ func (t *Task) runAll(ctx context.Context, engine arch.Engine, jobs []job) error
 }
 
 // measure fills in a run's errors and entropies. It returns the training error in the cues' units.
-func (t *Task) measure(r *Run, net *arch.Network, train, test *arch.Encoding) float64 {
-	codebook := arch.NewCodebook(net, train)
-	each := make([]float64, t.Test.Len())
-	trainMSE, testMSE := codebook.MSE(t.Train.Vectors, train, nil), codebook.MSE(t.Test.Vectors, test, each)
-	r.TrainMSE, r.TestMSE = t.Scaling.Error(trainMSE), t.Scaling.Error(testMSE)
-	r.TrainEntropy, r.TestEntropy, r.DeadCells = train.Entropy(), test.Entropy(), train.DeadCells()
-	if t.HasLabels() {
-		classifier := arch.NewClassifier(train, t.Train.Labels.Of)
-		r.TrainError, r.TestError = classifier.ErrorPercent(train, t.Train.Labels.Of), classifier.ErrorPercent(test, t.testLabels)
+func (t *Task) measure(j job, net *arch.Network, train, test *arch.Encoding) float64 {
+	r, m := j.run, cmp.Or(j.keep, &model.Model{})
+	m.Net, m.Codebook, m.Scaling = net, arch.NewCodebook(net, train), t.Scaling
+	trainMSE := m.Codebook.MSE(t.Train.Vectors, train, nil)
+	r.TrainMSE, r.TrainEntropy, r.DeadCells = t.Scaling.Error(trainMSE), train.Entropy(), train.DeadCells()
+	if t.Train.Labels.Of != nil {
+		m.Labels, m.Classifier = t.Train.Labels.Names, arch.NewClassifier(train, t.Train.Labels.Of)
+		r.TrainError = m.Classifier.ErrorPercent(train, t.Train.Labels.Of)
 	}
-	if testMSE > 0 {
+	r.noteTest(m, t.Test.Vectors, test, t.testLabels)
+	return trainMSE
+}
+
+// noteTest fills in the figures of the test set. Its labels may be nil.
+func (r *Run) noteTest(m *model.Model, cues arch.Vectors, codes *arch.Encoding, labels []int32) {
+	each := make([]float64, cues.Len())
+	mse := m.Codebook.MSE(cues, codes, each)
+	r.TestMSE, r.TestEntropy = m.Scaling.Error(mse), codes.Entropy()
+	if labels != nil {
+		r.TestError = m.Classifier.ErrorPercent(codes, labels)
+	}
+	if mse > 0 {
 		var worstSum float64
 		r.WorstRow, worstSum = worstRows(each)
-		r.WorstShare = worstSum / float64(len(each)) / testMSE
+		r.WorstShare = worstSum / float64(len(each)) / mse
 	}
-	return trainMSE
 }
 
 // worstRows returns the row with the largest error, and the sum of the few largest. It clears those.

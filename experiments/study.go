@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,7 +34,7 @@ type Result struct {
 	Point
 	Spec  arch.Spec // the design with its automatic settings worked out
 	Runs  []Run     // one a seed
-	Ideal []Run     // of the design's reference, with the same seeds
+	Ideal []Run     // of the design's reference, with the same seeds; nil if that was not run
 }
 
 // Validate reports a study that cannot run on any data.
@@ -127,70 +125,13 @@ func (t *Task) shiftGains(ctx context.Context, engine arch.Engine, reference arc
 	if err != nil {
 		return nil, err
 	}
-	learnt, err := t.train(ctx, engine, []job{{spec: &spec, run: &Run{Seed: gainSeed}}})
+	net, err := datapath.NewNetwork(spec, gainSeed)
 	if err != nil {
 		return nil, err
 	}
-	return arch.ShiftGains(arch.NewCodebook(learnt.nets[0], learnt.encodings[0]), t.Train.Vectors, learnt.encodings[0]), nil
-}
-
-// plan is the distinct runs of a study.
-type plan struct {
-	Study
-	task *Task
-	jobs []job
-	runs map[string][]Run // by design
-}
-
-// add plans a design's runs, unless it has them already, and returns where their results will be.
-func (p *plan) add(design arch.Design) (arch.Spec, []Run, error) {
-	spec, err := p.task.fit(design)
+	learnt, err := t.train(ctx, engine, []*arch.Network{net})
 	if err != nil {
-		return spec, nil, err
+		return nil, err
 	}
-	key := spec.String()
-	if p.runs[key] == nil {
-		p.runs[key] = make([]Run, p.Seeds)
-		for i := range p.runs[key] {
-			run := &p.runs[key][i]
-			run.Seed = p.FirstSeed + uint64(i)
-			p.jobs = append(p.jobs, job{spec: &spec, run: run})
-		}
-	}
-	return spec, p.runs[key], nil
-}
-
-func (p *plan) execute(ctx context.Context, engine arch.Engine) error {
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(p.Jobs)
-	var progress sync.Mutex
-	done := 0
-	for rest := p.jobs; len(rest) > 0 && ctx.Err() == nil; {
-		batch := p.nextBatch(rest)
-		rest = rest[len(batch):]
-		workers.Go(func() error {
-			if err := p.task.runAll(ctx, engine, batch); err != nil {
-				return err
-			}
-			progress.Lock()
-			defer progress.Unlock()
-			done += len(batch)
-			p.report(done, len(p.jobs))
-			return nil
-		})
-	}
-	interrupted := ctx.Err()
-	return cmp.Or(workers.Wait(), interrupted)
-}
-
-// nextBatch takes runs that can go side by side, but not so many as to leave a core idle.
-func (p *plan) nextBatch(jobs []job) []job {
-	first := jobs[0].spec
-	size := min(datapath.Abreast(*first), (len(p.jobs)+p.Jobs-1)/p.Jobs, len(jobs))
-	if unlike := slices.IndexFunc(jobs[:size], func(j job) bool {
-		return j.spec.Hardware != first.Hardware || !j.spec.Topology.Equal(first.Topology)
-	}); unlike > 0 {
-		size = unlike
-	}
-	return jobs[:size]
+	return arch.ShiftGains(arch.NewCodebook(net, learnt.encodings[0]), t.Train.Vectors, learnt.encodings[0]), nil
 }

@@ -1,6 +1,7 @@
 package datapath
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -100,14 +101,30 @@ func (p *fixedPath) Rescale() float32 {
 	return s.gain.value(gain)
 }
 
-func (p *fixedPath) Weights(stage int) arch.Vectors {
+func (p *fixedPath) Weight(stage, cell int, out []float32) {
 	s := p.stages[stage]
 	lastPlace := float32(math.Ldexp(1, -s.formats[arch.Weight].Frac))
-	weights := arch.Vectors{Dim: p.spec.Dim, Values: make([]float32, len(s.weights))}
-	for i, raw := range s.weights {
-		weights.Values[i] = float32(raw) * lastPlace
+	for i, raw := range p.row(s.weights, cell) {
+		out[i] = float32(raw) * lastPlace
 	}
-	return weights
+}
+
+func (p *fixedPath) State(stage int) arch.State {
+	return arch.State{Stored: converted[float64](p.stages[stage].stored), Dither: p.stages[stage].dither.state}
+}
+
+func (p *fixedPath) SetState(stage int, state arch.State) error {
+	s := p.stages[stage]
+	format := s.formats[arch.Stored]
+	outside := func(raw float64) bool {
+		return raw != math.Trunc(raw) || raw < float64(format.MinRaw()) || raw > float64(format.MaxRaw())
+	}
+	if len(state.Stored) != len(s.stored) || slices.ContainsFunc(state.Stored, outside) || state.Dither == 0 {
+		return fmt.Errorf("it needs %d weights, each a raw value of %v, and a generator state above 0", len(s.stored), format)
+	}
+	s.stored, s.dither.state = converted[int64](state.Stored), state.Dither
+	s.readWeights()
+	return nil
 }
 
 // SetWeights adds half of the weight's last place, so that dropping the guard bits rounds to nearest.
@@ -120,8 +137,7 @@ func (p *fixedPath) SetWeights(stage int, weights arch.Vectors) {
 	for i, raw := range s.stored {
 		s.stored[i] = min(raw+half, int64(format.MaxRaw()))
 	}
-	s.weights = slices.Clone(s.stored)
-	s.weight.take(s.weights)
+	s.readWeights()
 }
 
 func (p *fixedPath) TakeTally() arch.Tally {

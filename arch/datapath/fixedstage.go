@@ -2,6 +2,7 @@ package datapath
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
@@ -73,4 +74,9 @@ func (s *fixedStage) distanceOf(residual []int64) int64 {
 		sum += r * r
 	}
 	return s.distance.takeOne(sum)
+}
+
+func (s *fixedStage) readWeights() {
+	s.weights = slices.Clone(s.stored)
+	s.weight.take(s.weights)
 }

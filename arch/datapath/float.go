@@ -1,6 +1,7 @@
 package datapath
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/chewxy/math32"
@@ -28,7 +29,7 @@ func newFloat(spec arch.Spec) *floatPath {
 		bulb: newPadded(spec.Dim), scratch: newPadded(spec.Dim),
 	}
 	if spec.Hardware == arch.Noise {
-		p.noise = analogsim.NewUniform(spec.Bits, spec.Dim, kernel.FirstCellDraw+slices.Max(spec.Topology.Subnets))
+		p.noise = analogsim.NewUniform(spec.Bits, spec.Dim, kernel.FirstCellDraw+2*slices.Max(spec.Topology.Subnets))
 	}
 	return p
 }
@@ -48,17 +49,41 @@ func (p *floatPath) perturb(v []float32, draw int) {
 }
 
 func (p *floatPath) Distance(cell int, count uint32) arch.Score {
-	subtract(p.scratch, p.bulb, p.weights[p.stage].Row(cell))
-	p.perturb(p.scratch, kernel.FirstCellDraw+cell%p.spec.Topology.Subnet(p.stage))
 	// Floats that are not negative order as their bits do.
-	return arch.Score{Low: uint64(math32.Float32bits(energy(p.scratch) * float32(count)))}
+	return arch.Score{Low: uint64(math32.Float32bits(p.Measure(cell, arch.Nearest) * float32(count)))}
+}
+
+// Measure puts the noise of an inner product on the weight.
+func (p *floatPath) Measure(cell int, by arch.Competition) float32 {
+	weight, draw := p.weights[p.stage].Row(cell), kernel.FirstCellDraw+cell%p.spec.Topology.Subnet(p.stage)
+	if by == arch.Nearest {
+		subtract(p.scratch, p.bulb, weight)
+		p.perturb(p.scratch, draw)
+		return energy(p.scratch)
+	}
+	copy(p.scratch, weight)
+	p.perturb(p.scratch, draw)
+	var product float32
+	for i, w := range p.scratch {
+		product -= float32(w * p.bulb[i])
+	}
+	return product
 }
 
 func (p *floatPath) FeedBack(cell int) { subtract(p.bulb, p.bulb, p.weights[p.stage].Row(cell)) }
 
-func (p *floatPath) Learn(cell int, alpha float64) {
-	scale(p.scratch, p.bulb, float32(alpha))
-	p.perturb(p.scratch, kernel.UpdateDraw)
+func (p *floatPath) Learn(cell int, alpha float64) { p.move(cell, p.bulb, alpha, kernel.UpdateDraw) }
+
+// Pull has draws of noise of its own, beyond those of the competition.
+func (p *floatPath) Pull(cell int, alpha float64) {
+	subnet := p.spec.Topology.Subnet(p.stage)
+	subtract(p.scratch, p.bulb, p.weights[p.stage].Row(cell))
+	p.move(cell, p.scratch, alpha, kernel.FirstCellDraw+subnet+cell%subnet)
+}
+
+func (p *floatPath) move(cell int, residual []float32, alpha float64, draw int) {
+	scale(p.scratch, residual, float32(alpha))
+	p.perturb(p.scratch, draw)
 	weight := p.weights[p.stage].Row(cell)
 	for i, step := range p.scratch[:len(weight)] {
 		weight[i] += step
@@ -79,8 +104,19 @@ func (p *floatPath) constantGain(stage int) float32 {
 	return float32(int(1) << p.spec.ShiftAfter(stage))
 }
 
-func (p *floatPath) Weights(stage int) arch.Vectors {
-	return arch.Vectors{Dim: p.spec.Dim, Values: slices.Clone(p.weights[stage].Values)}
+func (p *floatPath) Weight(stage, cell int, out []float32) { copy(out, p.weights[stage].Row(cell)) }
+
+func (p *floatPath) State(stage int) arch.State {
+	return arch.State{Stored: converted[float64](p.weights[stage].Values)}
+}
+
+func (p *floatPath) SetState(stage int, state arch.State) error {
+	values := converted[float32](state.Stored)
+	if len(values) != len(p.weights[stage].Values) || !slices.Equal(converted[float64](values), state.Stored) {
+		return fmt.Errorf("it needs %d weights, each a float32", len(p.weights[stage].Values))
+	}
+	p.weights[stage].Values = values
+	return nil
 }
 
 func (p *floatPath) SetWeights(stage int, weights arch.Vectors) {
@@ -88,39 +124,3 @@ func (p *floatPath) SetWeights(stage int, weights arch.Vectors) {
 }
 
 func (p *floatPath) TakeTally() arch.Tally { return arch.Tally{} }
-
-func subtract(out, a, b []float32) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = a[i] - b[i]
-	}
-}
-
-func scale[T float32 | int64](out, v []T, factor T) {
-	for i, value := range v[:len(out)] {
-		out[i] = value * factor
-	}
-}
-
-// sumLanes is how many running sums a vector register holds.
-const sumLanes = 16
-
-// newPadded returns a vector that has zeros beyond its length, up to a multiple of sumLanes.
-func newPadded(dim int) []float32 { return make([]float32, dim, (dim+sumLanes-1)/sumLanes*sumLanes) }
-
-// energy sums the squares of a padded vector in the order that suits vector registers: every
-// sixteenth component together, and then the sixteen sums by halves.
-func energy(v []float32) float32 {
-	var quarters [4]float32
-	for lane := range quarters {
-		var a, b, c, d float32
-		for rest := v[:cap(v)]; len(rest) >= sumLanes; rest = rest[sumLanes:] {
-			a += float32(rest[lane] * rest[lane])
-			b += float32(rest[lane+4] * rest[lane+4])
-			c += float32(rest[lane+8] * rest[lane+8])
-			d += float32(rest[lane+12] * rest[lane+12])
-		}
-		quarters[lane] = (a + c) + (b + d)
-	}
-	return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
-}

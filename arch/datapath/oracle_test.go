@@ -124,7 +124,7 @@ func TestRecordingChangesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := outcomes(t, arch.Present, []arch.Design{d}, cues)[0]
-	if !reflect.DeepEqual(net.Path.Weights(3), want.Weights[3]) {
+	if !reflect.DeepEqual(net.Weights(3), want.Weights[3]) {
 		t.Error("the weights differ")
 	}
 	highest, _ := ranges[0][arch.Input].Max.Float64()

@@ -11,7 +11,7 @@ func (p *floatPath) refine(s *shape, _ arch.Mode) bool {
 	if s.numbers = kernel.Ideal; p.noise != nil {
 		s.numbers = kernel.Noisy
 	}
-	return true
+	return !p.spec.Varies()
 }
 
 func (p *floatPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {

@@ -33,10 +33,10 @@ func ParseScale(name string) (Scale, error) {
 // Scaling is a scale fitted to a training set. Under Peak and ZScore a reading x of column i
 // becomes (x − Means[i]) / Spreads[i] / FullScale.
 type Scaling struct {
-	Scale     Scale
-	Means     []float64
-	Spreads   []float64
-	FullScale float64
+	Scale     Scale     `json:"scale"`
+	Means     []float64 `json:"means,omitempty"`
+	Spreads   []float64 `json:"spreads,omitempty"`
+	FullScale float64   `json:"full_scale"`
 }
 
 // FitScaling fits a scale to a training set.
@@ -106,6 +106,22 @@ func (s Scaling) Apply(v arch.Vectors) {
 			return
 		}
 	}
+}
+
+// Undo takes a cue back to readings. Under Sphere the norm is lost, so it stays as it is.
+func (s Scaling) Undo(readings []float64, cue []float32) {
+	for i, value := range cue {
+		if readings[i] = float64(value); s.Means != nil {
+			readings[i] = float64(readings[i]*(s.Spreads[i]*s.FullScale)) + s.Means[i]
+		}
+	}
+}
+
+func (s Scaling) valid(dim int) bool {
+	if s.Scale == Sphere || s.Scale == None {
+		return s.Means == nil && s.Spreads == nil && s.FullScale == 1
+	}
+	return (s.Scale == Peak || s.Scale == ZScore) && len(s.Means) == dim && len(s.Spreads) == dim && slices.Min(s.Spreads) > 0 && s.FullScale > 0
 }
 
 // Error takes a squared error between cues to the units that users see: the file's own under

@@ -62,12 +62,12 @@ func calculateOne(r *flagReader, bits func() uint32) error {
 	read(r, "rounding", &request.To.Rounding, fixedpoint.ParseRounding)
 	read(r, "overflow", &request.To.Overflow, fixedpoint.ParseOverflow)
 	r.require(r.IsSet("a") || r.IsSet("a-raw"), "give a number and a format, as in olfsim calc --a 0.1 --out-fmt s8.7")
-	format := readFormat(r)
+	out := readOutput(r)
 	steps, err := request.Do()
 	if r.check(err); r.err != nil {
 		return r.err
 	}
-	return show(r.Context, report.Calculation(steps), format)
+	return out.show(r.Context, report.Calculation(steps))
 }
 
 func calculateBatch(r *flagReader, bits func() uint32) error {

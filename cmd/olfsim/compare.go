@@ -8,7 +8,7 @@ import (
 )
 
 func compareCommand() *cli.Command {
-	s := studyCommand{grid: experiments.Grid{"hw": "fixed,noise"}, seeds: 16, report: report.Comparison}
+	s := studyCommand{grid: experiments.Grid{"hw": "fixed,noise"}, seeds: 16, report: report.Comparison, choice: report.ComparisonChoice}
 	return &cli.Command{
 		Name:  "compare",
 		Usage: "rank settings at one precision, and say which wins and by how much",

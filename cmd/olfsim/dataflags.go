@@ -47,10 +47,10 @@ func dataFlags() []cli.Flag {
 }
 
 func readFiles(r *flagReader, name string) []string {
-	if !r.IsSet(name) {
-		return nil
+	if files, ok := r.Generic(name).(*list); ok {
+		return *files
 	}
-	return *r.Generic(name).(*list)
+	return nil
 }
 
 // readOptions starts from the way in which a model's training data was read, if there is one.

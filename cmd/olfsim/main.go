@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -60,8 +61,12 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Name:      "olfsim",
 		Usage:     "find how few bits, and how much noise, a learning quantizer can stand on your data",
 		UsageText: "olfsim COMMAND [flags]",
-		Commands:  []*cli.Command{sweepCommand(), compareCommand(), rangesCommand(), calcCommand()},
-		Writer:    stdout, ErrWriter: stderr,
+		Version:   version(),
+		Commands: []*cli.Command{
+			sweepCommand(), compareCommand(), rangesCommand(), trainCommand(), evalCommand(), encodeCommand(), decodeCommand(),
+			classifyCommand(), featuresCommand(), reproduceCommand(), calcCommand(), completionCommand(),
+		},
+		Writer: stdout, ErrWriter: stderr,
 		OnUsageError:   wrongFlag,
 		ExitErrHandler: func(*cli.Context, error) {},
 		Action: func(c *cli.Context) error {
@@ -78,6 +83,14 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 	return app
 }
 
+// version is the module's, which the go command records when it builds from a tag or a checkout.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 func wrongFlag(c *cli.Context, err error, _ bool) error {
 	text := strings.Replace(err.Error(), "flag provided but not defined: -", "there is no flag --", 1)
 	text = strings.Replace(text, "flag needs an argument: -", "a value must follow --", 1)
@@ -87,7 +100,7 @@ func wrongFlag(c *cli.Context, err error, _ bool) error {
 // refuseArguments matters because the parser takes every flag after a stray word for an argument.
 func refuseArguments(c *cli.Context) error {
 	if c.Args().Present() {
-		return usagef("%q belongs to no flag; name a file with --data, and write lists without spaces", c.Args().First())
+		return usagef("%q belongs to no flag; name files with --data, put a pattern such as *.csv in quotes, and write lists without spaces", c.Args().First())
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ func rangesCommand() *cli.Command {
 
 func showRanges(c *cli.Context) error {
 	r := &flagReader{Context: c}
-	source, point, seed, format := readSource(r), readDesign(r), readSeed(r), readFormat(r)
+	source, point, seed, out := readSource(r), readDesign(r), readSeed(r), readOutput(r)
 	r.require(point.Hardware == arch.Fixed, "only --hw fixed has signals with formats")
 	if r.err != nil {
 		return r.err
@@ -39,5 +39,5 @@ func showRanges(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, report.Ranges(task, spec, ranges), format)
+	return out.show(c, report.Ranges(task, spec, ranges))
 }

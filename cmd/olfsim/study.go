@@ -16,26 +16,25 @@ type studyCommand struct {
 	grid   experiments.Grid // what it runs where no flag says otherwise
 	seeds  int
 	report func(*experiments.Task, []experiments.Result, report.View) report.Report
+	choice func([]experiments.Result, report.View) experiments.Result // the design that the page portrays
 }
 
 func (s studyCommand) flags(more ...cli.Flag) []cli.Flag {
 	shown := experiments.Grid{"rescale": "norm,shift", "eps": experiments.DefaultEps}
 	maps.Copy(shown, s.grid)
 	design := designFlags("Design (each takes a list like 0,1,inf; whole numbers take ranges like 4..12)", shown)
-	return slices.Concat(dataFlags(), design, more, []cli.Flag{
-		seedFlag(),
-		textFlag("Runs", "seeds", "run each design with `N` seeds, from --seed on", strconv.Itoa(s.seeds)),
-		textFlag("Runs", "jobs", "use `N` cores; results do not depend on it", "all"),
-		formatFlag(),
-		textFlag("Output", "metric", "`FIGURE` to show: mse, or with labels error (percent wrongly classified)", "mse"),
-		switchFlag("Output", "per-seed", "in csv and json, give a row for each run"),
+	return slices.Concat(dataFlags(), design, more, runFlags(s.seeds), []cli.Flag{
+		formatFlag(), reportFlag(),
+		textFlag(outputCategory, "metric", "`FIGURE` to show: mse, or with labels error (percent wrongly classified)", "mse"),
+		switchFlag(outputCategory, "per-seed", "in csv and json, give a row for each run"),
 	})
 }
 
 func (s studyCommand) action(c *cli.Context) error {
 	r := &flagReader{Context: c}
 	source, study := readSource(r), s.readStudy(r)
-	view, format := readView(r)
+	out := readOutput(r)
+	view := readView(r, out.format)
 	if r.err != nil {
 		return r.err
 	}
@@ -53,25 +52,51 @@ func (s studyCommand) action(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, s.report(task, results, view), format)
+	shown := s.report(task, results, view)
+	if out.page != "" {
+		chosen := s.choice(results, view)
+		chosen.Point.Design = chosen.Spec.Design
+		m, _, err := task.TrainModel(c.Context, chosen.Point, study.FirstSeed, nil)
+		if err == nil {
+			err = addPictures(c, &shown, task, m, true)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.show(c, shown)
 }
 
 func (s studyCommand) readStudy(r *flagReader) experiments.Study {
 	points, err := readGrid(r, s.grid).Points()
 	r.check(err)
-	study := experiments.Study{Points: points, FirstSeed: readSeed(r), Seeds: s.seeds}
-	read(r, "seeds", &study.Seeds, parseCount)
-	read(r, "jobs", &study.Jobs, parseCount)
+	study := readRuns(r, s.seeds)
+	study.Points = points
 	r.check(study.Validate())
 	return study
 }
 
-func readView(r *flagReader) (report.View, report.Format) {
-	view, format := report.DefaultView(), readFormat(r)
+func runFlags(seeds int) []cli.Flag {
+	return []cli.Flag{
+		seedFlag(),
+		textFlag("Runs", "seeds", "run each design with `N` seeds, from --seed on", strconv.Itoa(seeds)),
+		textFlag("Runs", "jobs", "use `N` cores; results do not depend on it", "all"),
+	}
+}
+
+func readRuns(r *flagReader, seeds int) experiments.Study {
+	study := experiments.Study{FirstSeed: readSeed(r), Seeds: seeds}
+	read(r, "seeds", &study.Seeds, parseCount)
+	read(r, "jobs", &study.Jobs, parseCount)
+	return study
+}
+
+func readView(r *flagReader, format report.Format) report.View {
+	view := report.DefaultView()
 	view.PerSeed = r.Bool("per-seed")
 	read(r, "metric", &view.Metric, experiments.ParseMetric)
 	read(r, "max-loss", &view.MaxLoss, parsePercent)
 	read(r, "max-class-loss", &view.MaxClassLoss, parsePercent)
 	r.require(!view.PerSeed || format == report.CSV || format == report.JSON, "--per-seed needs --format csv or --format json")
-	return view, format
+	return view
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func sweepCommand() *cli.Command {
-	s := studyCommand{grid: experiments.Grid{"hw": "fixed,noise", "bits": "2..12"}, seeds: 8, report: report.Sweep}
+	s := studyCommand{grid: experiments.Grid{"hw": "fixed,noise", "bits": "2..12"}, seeds: 8, report: report.Sweep, choice: report.SweepChoice}
 	view := report.DefaultView()
 	return &cli.Command{
 		Name:  "sweep",
@@ -18,8 +18,9 @@ func sweepCommand() *cli.Command {
 		Description: "Trains every design of a grid with several seeds, beside floating point. For example:\n\n" +
 			"  olfsim sweep --hw fixed --bits 4..10 --rescale none,shift",
 		Flags: s.flags(
-			textFlag("Output", "max-loss", "`PERCENT` of extra error that still counts as close to floating point", fmt.Sprint(view.MaxLoss)),
-			textFlag("Output", "max-class-loss", "the same for classification, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
+			plotFlag("error against bits"),
+			textFlag(outputCategory, "max-loss", "`PERCENT` of extra error that still counts as close to floating point", fmt.Sprint(view.MaxLoss)),
+			textFlag(outputCategory, "max-class-loss", "the same for classification, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
 		),
 		Action: s.action,
 	}

@@ -34,7 +34,9 @@ func openRows(path string, all []string, options Options, bytesRead *int64) (*op
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	if options.LabelByFile {
+	if options.Unlabelled {
+		f.chosen.labels = nil
+	} else if options.LabelByFile {
 		f.stem = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
 	return f, nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // WriteFile writes a file atomically: unless write succeeds, whatever was at the path stays.
@@ -51,13 +52,22 @@ func WriteBytes(path string, write func(io.Writer) error) error {
 	return WriteFile(path, func(f *os.File) error { return write(f) })
 }
 
-// SameFile returns the first of some files that is the one at path, or "".
-func SameFile(path string, files []string) string {
+// IsAmong reports whether the file at path is one of some others, under any name.
+func IsAmong(path string, files []string) bool {
 	target, err := os.Stat(path)
-	for _, file := range files {
-		if info, statErr := os.Stat(file); err == nil && statErr == nil && target.Mode().IsRegular() && os.SameFile(target, info) {
-			return file
-		}
+	return err == nil && target.Mode().IsRegular() && slices.ContainsFunc(files, func(file string) bool {
+		info, err := os.Stat(file)
+		return err == nil && os.SameFile(target, info)
+	})
+}
+
+// CheckFolder reports a path that cannot be written for want of its folder, or because it is one.
+func CheckFolder(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot write %s: its folder is not there; make that first", path)
 	}
-	return ""
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
+	}
+	return nil
 }

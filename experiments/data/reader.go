@@ -21,6 +21,7 @@ type Options struct {
 
 	Like          *model.Schema // if set, read the same columns as another file gave
 	LabelOptional bool          // files that lack the label's column are read without labels
+	Unlabelled    bool          // the label's column is passed over, so it may hold anything
 
 	Progress func(done, total int) // told of bytes read; may be nil
 }

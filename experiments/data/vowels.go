@@ -8,6 +8,9 @@ import (
 	"github.com/olfsim/olfsim/experiments/speech"
 )
 
+// VowelsName is the name of the synthetic sets.
+const VowelsName = "synthetic vowels"
+
 // The sizes of the paper's sets.
 const (
 	trainVowels, testVowels = 449, 150
@@ -22,7 +25,7 @@ func Vowels() (train, test *Set) {
 
 func vowels(firstSpeaker, count int) *Set {
 	const letters = len(speech.Letters)
-	set := &Set{Name: "synthetic vowels", Vectors: arch.Vectors{Dim: speech.Bins, Values: make([]float32, count*speech.Bins)}}
+	set := &Set{Name: VowelsName, Vectors: arch.Vectors{Dim: speech.Bins, Values: make([]float32, count*speech.Bins)}}
 	set.Width = speech.Bins
 	for bin := range speech.Bins {
 		set.Columns = append(set.Columns, model.Column{Name: binName(bin), Number: bin + 1})

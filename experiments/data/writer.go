@@ -2,6 +2,7 @@ package data
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
+
+	"github.com/olfsim/olfsim/arch/model"
 )
 
 // Shape describes rows that are to be written.
@@ -17,6 +20,14 @@ type Shape struct {
 	Columns []string // of numbers
 	Texts   []string // further columns, of text, which only CSV and TSV keep
 	Whole   bool     // the numbers are integers, so .npy holds them as int32
+}
+
+// ShapeOf returns the shape of rows with a schema's columns. Those without a name get one.
+func ShapeOf(schema model.Schema) (shape Shape) {
+	for _, c := range schema.Columns {
+		shape.Columns = append(shape.Columns, cmp.Or(c.Name, fmt.Sprint("column", c.Number)))
+	}
+	return shape
 }
 
 // Row takes one row of output.
@@ -56,6 +67,27 @@ func WriteRows(path string, stdout io.Writer, shape Shape, produce func(Row) err
 			return writeText(f, '\t', shape, produce)
 		}
 		return writeText(f, ',', shape, produce)
+	})
+}
+
+// Write writes the set as [WriteRows] does, with any labels in a last column.
+func (s *Set) Write(path string, stdout io.Writer) error {
+	shape := ShapeOf(s.Schema)
+	if s.Labels.Of != nil {
+		shape.Texts = []string{"label"}
+	}
+	return WriteRows(path, stdout, shape, func(write Row) (err error) {
+		numbers, label := make([]float64, s.Dim), make([]string, len(shape.Texts))
+		for row := 0; row < s.Len() && err == nil; row++ {
+			for i, value := range s.Row(row) {
+				numbers[i] = float64(value)
+			}
+			if s.Labels.Of != nil {
+				label[0] = s.Labels.Names[s.Labels.Of[row]]
+			}
+			err = write(numbers, label...)
+		}
+		return err
 	})
 }
 

@@ -10,12 +10,12 @@ import (
 
 // Comparison ranks settings, and says which wins, by how much, and where the seeds cannot tell.
 func Comparison(task *experiments.Task, results []experiments.Result, view View) Report {
-	r := Report{Title: title(task, results, view.Metric), Notes: notes(task, results)}
+	r := Report{Title: title(task, results, view.Metric), Notes: notes(task.Notes, task.Test, results)}
 	r.Title = append(r.Title, "Differences are paired by seed, with 95% intervals.")
 	for _, standings := range experiments.Compare(results, view.Metric) {
 		r.Sections = append(r.Sections, rankingSection(standings, view.Metric))
 		for i, s := range standings {
-			r.Records.addResult(task, s.Result, view.PerSeed, cell{"metric", string(view.Metric)}, cell{"rank", i + 1},
+			r.Records.addResult(aboutTask(task), s.Result, view.PerSeed, cell{"metric", string(view.Metric)}, cell{"rank", i + 1},
 				cell{"diff", s.Behind.Mean}, cell{"diff_low", s.Behind.Low()}, cell{"diff_high", s.Behind.High()}, cell{"verdict", string(s.Verdict)})
 		}
 	}
@@ -70,4 +70,9 @@ func verdict(standings []experiments.Standing, names []string, m experiments.Met
 		return fmt.Sprintf("%q ties with %s on every seed.", names[0], strings.Join(undecided, " and "))
 	}
 	return fmt.Sprintf("%q leads, but the seeds cannot tell it from %s; raise --seeds.", names[0], strings.Join(undecided, " or "))
+}
+
+// ComparisonChoice returns the design that leads the first table of a comparison.
+func ComparisonChoice(results []experiments.Result, view View) experiments.Result {
+	return experiments.Compare(results, view.Metric)[0][0].Result
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/experiments"
+	"github.com/olfsim/olfsim/experiments/data"
 )
 
 // notes warns of what the figures alone would hide.
-func notes(task *experiments.Task, results []experiments.Result) []string {
-	all := slices.Clone(task.Notes)
+func notes(onData []string, test *data.Set, results []experiments.Result) []string {
+	all := slices.Clone(onData)
 	warn := func(applies func(experiments.Result) bool, format string) {
 		matching := slices.DeleteFunc(slices.Clone(results), func(r experiments.Result) bool { return !applies(r) })
 		if len(matching) == 0 {
@@ -40,15 +41,15 @@ func notes(task *experiments.Task, results []experiments.Result) []string {
 	}, "the side decoder is sent each cue's gains too, so codes are longer in %s; see code_bits in --format csv")
 
 	for _, r := range results {
-		if sentence, dominated := dominance(task, r); dominated {
+		if sentence, dominated := dominance(test, r); dominated {
 			return append(all, sentence)
 		}
 	}
 	return all
 }
 
-func dominance(task *experiments.Task, r experiments.Result) (sentence string, dominated bool) {
-	row, share, dominated := r.Dominated(task.Test.Len())
+func dominance(test *data.Set, r experiments.Result) (sentence string, dominated bool) {
+	row, share, dominated := r.Dominated(test.Len())
 	return fmt.Sprintf("a few test rows hold %.0f%% of the error, above all %s; they hide what happens to the rest, so check them",
-		100*share, task.Test.Place(row)), dominated
+		100*share, test.Place(row)), dominated
 }

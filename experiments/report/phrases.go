@@ -37,13 +37,15 @@ func dataLine(task *experiments.Task) string {
 }
 
 func title(task *experiments.Task, results []experiments.Result, m experiments.Metric) []string {
-	figure := "mean squared error on the test rows" + map[model.Scale]string{
-		model.Peak: ", in the file's units", model.None: ", in the file's units", model.ZScore: ", in standard deviations",
-	}[task.Scaling.Scale]
+	figure := "mean squared error on the test rows" + errorUnit(task.Scaling.Scale)
 	if m == experiments.ClassError {
 		figure = "percent of the test rows wrongly classified"
 	}
 	return []string{dataLine(task), fmt.Sprintf("Figures: %s; mean of %s.", figure, count(len(results[0].Runs), "seed"))}
+}
+
+func errorUnit(scale model.Scale) string {
+	return map[model.Scale]string{model.Peak: ", in the file's units", model.None: ", in the file's units", model.ZScore: ", in standard deviations"}[scale]
 }
 
 func count(n int, noun string) string {
@@ -129,8 +131,10 @@ func heading(r experiments.Result, chosen []aspect) string {
 }
 
 // specHeading names one design, with what was worked out for it.
-func specHeading(spec arch.Spec) string {
-	return heading(experiments.Result{Point: experiments.Point{Design: spec.Design}, Spec: spec}, aspects())
+func specHeading(spec arch.Spec) string { return heading(resultOf(spec), aspects()) }
+
+func resultOf(spec arch.Spec) experiments.Result {
+	return experiments.Result{Point: experiments.Point{Design: spec.Design}, Spec: spec}
 }
 
 // percentage keeps a small share from printing as nothing.

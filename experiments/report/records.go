@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
 	"github.com/olfsim/olfsim/experiments"
 )
 
@@ -23,24 +24,35 @@ func (r *Records) add(cells []cell) {
 	r.Rows = append(r.Rows, row)
 }
 
+// about is what a record says of its data.
+type about struct {
+	labelled bool
+	scale    model.Scale
+	data     string
+}
+
+func aboutTask(task *experiments.Task) about {
+	return about{labelled: task.HasLabels(), scale: task.Scaling.Scale, data: task.Train.Name}
+}
+
 // addResult adds a design's record, or one for each of its runs, with any further cells.
-func (r *Records) addResult(task *experiments.Task, result experiments.Result, perSeed bool, more ...cell) {
+func (r *Records) addResult(a about, result experiments.Result, perSeed bool, more ...cell) {
 	if !perSeed {
-		r.add(append(resultCells(task, result), more...))
+		r.add(append(resultCells(a, result), more...))
 		return
 	}
 	for i := range result.Runs {
 		one := result
 		one.Runs, one.Ideal = result.Runs[i:i+1], result.Ideal[i:i+1]
-		r.add(append(resultCells(task, one), more...))
+		r.add(append(resultCells(a, one), more...))
 	}
 }
 
-func resultCells(task *experiments.Task, r experiments.Result) []cell {
+func resultCells(a about, r experiments.Result) []cell {
 	type run = experiments.Run
 	mean := func(figure func(run) float64) float64 { return experiments.Collect(r.Runs, figure).Mean() }
 	ifLabelled := func(value float64) any {
-		if task.HasLabels() {
+		if a.labelled {
 			return value
 		}
 		return nil
@@ -66,8 +78,8 @@ func resultCells(task *experiments.Task, r experiments.Result) []cell {
 		cell{"settled", !r.Unsettled()},
 		cell{"epochs_run", mean(func(r run) float64 { return r.Epochs })},
 		cell{"code_bits", r.Spec.CodeBits()},
-		cell{"scale", string(task.Scaling.Scale)},
-		cell{"data", task.Train.Name},
+		cell{"scale", string(a.scale)},
+		cell{"data", a.data},
 	)
 }
 

@@ -12,6 +12,8 @@ type Report struct {
 	Title    []string // lines on what was run
 	Sections []Section
 	Records  Records
+	Charts   []Chart  // of its main figures
+	Details  []Chart  // further ones, for the page
 	Notes    []string // warnings, which belong beside the output and not in it
 }
 
@@ -34,17 +36,18 @@ type Records struct {
 // Format is a way to print a report.
 type Format string
 
-// The formats. Table and Markdown show the sections; CSV and JSON the records.
+// The formats. Table, Markdown and Latex show the sections; CSV and JSON the records.
 const (
 	Table    Format = "table"
 	Markdown Format = "md"
+	Latex    Format = "latex"
 	CSV      Format = "csv"
 	JSON     Format = "json"
 )
 
 func (f Format) writer() func(*bytes.Buffer, Report) error {
 	return map[Format]func(*bytes.Buffer, Report) error{
-		Table: writeTable, Markdown: writeMarkdown, CSV: writeCSV, JSON: writeJSON,
+		Table: writeTable, Markdown: writeMarkdown, Latex: writeLatex, CSV: writeCSV, JSON: writeJSON,
 	}[f]
 }
 
@@ -52,7 +55,7 @@ func (f Format) writer() func(*bytes.Buffer, Report) error {
 func ParseFormat(name string) (Format, error) {
 	f := Format(strings.ToLower(name))
 	if f.writer() == nil {
-		return "", fmt.Errorf("unknown format %q; use one of table, csv, json, md", name)
+		return "", fmt.Errorf("unknown format %q; use one of table, csv, json, md, latex", name)
 	}
 	return f, nil
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,22 +14,39 @@ import (
 // Sweep shows error against word length and rescaling, and says how few bits will do.
 // Designs that differ in any other way get a table each.
 func Sweep(task *experiments.Task, results []experiments.Result, view View) Report {
-	r := Report{Title: title(task, results, view.Metric), Notes: notes(task, results)}
+	r := Report{Title: title(task, results, view.Metric), Notes: notes(task.Notes, task.Test, results)}
 	r.Title[1] += fmt.Sprintf(" * is within %s of ideal.", view.bound(view.Metric))
-	others := slices.DeleteFunc(aspects(), func(a aspect) bool { return a.name == bitsAspect || a.name == rescalingAspect })
-	for _, group := range experiments.GroupBy(results, func(r experiments.Result) string { return describe(r, others) }) {
+	for _, group := range sweepGroups(results) {
 		s := sweepTable(task, group, view)
-		s.Heading = heading(group[0], others)
+		s.Heading = heading(group[0], tableAspects())
 		if group[0].Epochs == arch.Auto && group[0].Spec.Epochs != arch.Auto {
 			s.Heading += ", " + count(group[0].Spec.Epochs, "epoch")
 		}
 		s.Sentences = answers(task, group, view)
-		r.Sections = append(r.Sections, s)
+		if r.Sections = append(r.Sections, s); group[0].Hardware != arch.Ideal {
+			r.Charts = append(r.Charts, sweepChart(s.Heading, group, view.Metric))
+		}
 	}
 	for _, result := range results {
-		r.Records.addResult(task, result, view.PerSeed)
+		r.Records.addResult(aboutTask(task), result, view.PerSeed)
 	}
 	return r
+}
+
+// tableAspects is those that one table of a sweep holds still.
+func tableAspects() []aspect {
+	return slices.DeleteFunc(aspects(), func(a aspect) bool { return a.name == bitsAspect || a.name == rescalingAspect })
+}
+
+func sweepGroups(results []experiments.Result) [][]experiments.Result {
+	still := tableAspects()
+	return experiments.GroupBy(results, func(r experiments.Result) string { return describe(r, still) })
+}
+
+// SweepChoice returns the design that the first table of a sweep answers with.
+func SweepChoice(results []experiments.Result, view View) experiments.Result {
+	a := experiments.FewestBits(sweepGroups(results)[0], view.Metric, view.limit(view.Metric))
+	return *cmp.Or(a.Enough, a.Perhaps, a.Nearest)
 }
 
 func (v View) limit(m experiments.Metric) float64 {
@@ -70,7 +88,7 @@ func answers(task *experiments.Task, group []experiments.Result, view View) []st
 		return nil
 	}
 	sentences := []string{"Error: " + answer(group, experiments.MSE, view)}
-	if sentence, dominated := dominance(task, group[0]); dominated {
+	if sentence, dominated := dominance(task.Test, group[0]); dominated {
 		sentences[0] = "Error: no answer, since " + sentence + "."
 	}
 	if task.HasLabels() {

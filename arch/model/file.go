@@ -1,0 +1,100 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/olfsim/olfsim/arch"
+)
+
+// What a model's file says it is.
+const (
+	fileFormat  = "olfsim model"
+	FileVersion = 1
+)
+
+// fileV1 is version 1 of the file. Users keep such files, and their checksums are of this struct
+// as JSON, so it may only gain fields that are left out when empty.
+type fileV1 struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	SHA256  string `json:"sha256"`
+
+	Design map[string]string `json:"design"`
+	Seed   uint64            `json:"seed,string"`
+	Cues   int               `json:"cues"`
+	Unit   float64           `json:"unit"`
+
+	Schema
+	Reading Reading `json:"reading"`
+	Scaling Scaling `json:"scaling"`
+	Trained Summary `json:"trained"`
+
+	Stages     []stageV1        `json:"stages"`
+	Labels     []string         `json:"labels,omitempty"`
+	Classifier *arch.Classifier `json:"classifier,omitempty"`
+}
+
+type stageV1 struct {
+	Formats   map[string]string `json:"formats,omitempty"`
+	Weights   [][]float64       `json:"weights"`
+	Counts    []uint32          `json:"counts"`
+	Biases    []float32         `json:"biases,omitempty"`
+	Dither    uint32            `json:"dither,omitempty"`
+	Shrinkage float32           `json:"shrinkage"`
+}
+
+func (f fileV1) checksum() (string, error) {
+	f.SHA256 = ""
+	canonical, err := json.Marshal(f)
+	// Bytes that are not UTF-8 are written as this escape, but once read back as the character itself.
+	sum := sha256.Sum256(bytes.ReplaceAll(canonical, []byte(`\ufffd`), []byte("\ufffd")))
+	return hex.EncodeToString(sum[:]), err
+}
+
+func formatsOf(spec arch.Spec, stage int) map[string]string {
+	if spec.Formats == nil {
+		return nil
+	}
+	formats := map[string]string{}
+	for _, signal := range arch.Signals() {
+		formats[signal.String()] = spec.Formats[stage][signal].String()
+	}
+	return formats
+}
+
+// Write writes the model's file.
+func (m *Model) Write(w io.Writer) (err error) {
+	spec := m.Net.Spec
+	f := fileV1{
+		Format: fileFormat, Version: FileVersion, Design: map[string]string{}, Seed: m.Net.Seed, Cues: m.Net.Cues, Unit: spec.Unit,
+		Schema: m.Schema, Reading: m.Reading, Scaling: m.Scaling, Trained: m.Trained, Labels: m.Labels, Classifier: m.Classifier,
+	}
+	for _, setting := range arch.Settings() {
+		if value := setting.Get(spec.Design); value != "" {
+			f.Design[setting.Name] = value
+		}
+	}
+	f.Design["arch"] = cmp.Or(m.Arch, f.Design["arch"])
+	for stage := range spec.Topology.Stages() {
+		state := m.Net.Path.State(stage)
+		s := stageV1{
+			Formats: formatsOf(spec, stage), Weights: slices.Collect(slices.Chunk(state.Stored, spec.Dim)),
+			Counts: m.Net.Wins[stage], Dither: state.Dither, Shrinkage: m.Codebook.Shrinkage[stage],
+		}
+		if m.Net.Bias != nil {
+			s.Biases = m.Net.Bias[stage]
+		}
+		f.Stages = append(f.Stages, s)
+	}
+	if f.SHA256, err = f.checksum(); err != nil {
+		return fmt.Errorf("the model cannot be saved: %w", err)
+	}
+	return json.NewEncoder(w).Encode(f)
+}

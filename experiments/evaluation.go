@@ -1,0 +1,81 @@
+package experiments
+
+import (
+	"context"
+	"math"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
+	"github.com/olfsim/olfsim/experiments/data"
+)
+
+// Evaluation is how a model does on a set of cues.
+type Evaluation struct {
+	Result // with one run, whose test figures are the set's and whose others are from training
+	Set    *data.Set
+	Codes  *arch.Encoding
+	Labels *LabelFigures // nil unless both the model and the set have labels
+}
+
+// LabelFigures puts a classifier's errors in scale.
+type LabelFigures struct {
+	// Confusion counts the rows of each of the set's labels that got each of the model's.
+	Confusion [][]int
+	// MajorityError is the percent wrong of always giving the commonest training label.
+	MajorityError float64
+	Neighbours    Neighbours
+}
+
+// Evaluate encodes a set of a model's cues. The nearest neighbours come from the given training
+// set, or if that is nil from the set itself.
+func Evaluate(ctx context.Context, m *model.Model, set, train *data.Set) (Evaluation, error) {
+	spec, trained := m.Net.Spec, m.Trained
+	run := Run{
+		Seed: m.Net.Seed, Epochs: float64(m.Net.Cues) / float64(max(trained.Rows, 1)), TrainMSE: trained.MSE,
+		TrainEntropy: trained.Entropy, TrainError: trained.Error, DeadCells: trained.DeadCells, Stalled: trained.Stalled,
+	}
+	if !trained.Settled {
+		run.Falling = math.Inf(1)
+	}
+	m.Net.Path.TakeTally()
+	codes, err := m.Encode(ctx, set.Vectors, 0)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	run.Saturated = 100 * float64(m.Net.Path.TakeTally().Saturated) / float64(len(set.Values)*spec.Topology.Stages())
+	e := Evaluation{Set: set, Codes: codes}
+	labels := labelsFor(m, set)
+	if run.noteTest(m, set.Vectors, codes, labels); labels != nil {
+		e.Labels = newLabelFigures(m, set, codes, labels)
+		e.Labels.Neighbours = nearestNeighbours(set, train)
+	}
+	e.Result = Result{Point: Point{Design: spec.Design, Arch: m.Arch}, Spec: spec, Runs: []Run{run}}
+	return e, nil
+}
+
+// labelsFor numbers a set's labels as the model does. It returns nil if either has none.
+func labelsFor(m *model.Model, set *data.Set) []int32 {
+	if m.Labels == nil {
+		return nil
+	}
+	return set.Labels.In(m.Labels)
+}
+
+func newLabelFigures(m *model.Model, set *data.Set, codes *arch.Encoding, labels []int32) *LabelFigures {
+	const mostCells = 1 << 16 // of a matrix that anyone would read
+	f := &LabelFigures{}
+	for i := 0; i < len(set.Labels.Names) && len(set.Labels.Names)*len(m.Labels) <= mostCells; i++ {
+		f.Confusion = append(f.Confusion, make([]int, len(m.Labels)))
+	}
+	others := 0
+	for row, label := range labels {
+		if cells, _ := codes.Row(row); f.Confusion != nil {
+			f.Confusion[set.Labels.Of[row]][m.Classifier.Classify(cells)]++
+		}
+		if label != m.Classifier.Label {
+			others++
+		}
+	}
+	f.MajorityError = 100 * float64(others) / float64(len(labels))
+	return f
+}
