@@ -15,9 +15,9 @@ const (
 	MaxWeightValues = 1 << 26 // cells times dimensions
 )
 
-// timeConstants is how long automatic training lasts. A cell closes all but 1/e of the way to its
+// Automatic training lasts for so many time constants. A cell closes all but 1/e of the way to its
 // place in 1/α updates; its neighbours and the stages before it move meanwhile, so it needs many.
-const timeConstants = 60
+const timeConstantsAStage, leastTimeConstants = 20, 60
 
 // Spec is a design fitted to its data, with nothing left to work out. Simulators and circuits
 // read every size and format from it.
@@ -73,7 +73,8 @@ func (s Spec) FullCount(stage int) uint32 {
 }
 
 func (d Design) plannedEpochs(rows int) int {
-	cues := timeConstants / d.Alpha * float64(d.Topology.Widest())
+	timeConstants := max(timeConstantsAStage*len(d.Topology.Subnets), leastTimeConstants)
+	cues := float64(timeConstants) / d.Alpha * float64(d.Topology.Widest())
 	return int(min(math.Ceil(cues/float64(rows)), MaxEpochs))
 }
 

@@ -40,26 +40,12 @@ type job struct {
 	keep *model.Model // takes the network and its decoders; may be nil
 }
 
-// trained is how networks learnt a task, and what they make of its training set.
-type trained struct {
-	trainings []arch.Training
-	encodings []*arch.Encoding
-}
-
 func newNetworks(jobs []job) (nets []*arch.Network, err error) {
 	nets = make([]*arch.Network, len(jobs))
 	for i := 0; i < len(jobs) && err == nil; i++ {
 		nets[i], err = datapath.NewNetwork(*jobs[i].spec, jobs[i].run.Seed)
 	}
 	return nets, err
-}
-
-func (t *Task) train(ctx context.Context, engine arch.Engine, nets []*arch.Network) (result trained, err error) {
-	if result.trainings, err = arch.Train(ctx, engine, nets, t.Train.Vectors); err != nil {
-		return result, err
-	}
-	result.encodings, err = arch.Encode(ctx, engine, nets, t.Train.Vectors, random.TrainNoise)
-	return result, err
 }
 
 // runAll makes several runs side by side.
@@ -72,7 +58,11 @@ func (t *Task) runAll(ctx context.Context, engine arch.Engine, jobs []job) error
 }
 
 func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch.Network, jobs []job) error {
-	learnt, err := t.train(ctx, engine, nets)
+	trainings, err := arch.Train(ctx, engine, nets, t.Train.Vectors)
+	if err != nil {
+		return err
+	}
+	codes, err := arch.Encode(ctx, engine, nets, t.Train.Vectors, random.TrainNoise)
 	if err != nil {
 		return err
 	}
@@ -87,11 +77,11 @@ func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch
 		}
 	}
 	for i, j := range jobs {
-		final := t.measure(j, nets[i], learnt.encodings[i], tests[i])
+		final := t.measure(j, nets[i], codes[i], tests[i])
 		if sampled != nil {
 			final = sampled[i]
 		}
-		j.run.noteTraining(learnt.trainings[i], final, t.Train.Len())
+		j.run.noteTraining(trainings[i], final, t.Train.Len())
 		if total := j.run.TrainMSE + j.run.TestMSE; math.IsNaN(total) || math.IsInf(total, 0) {
 			return fmt.Errorf("%v overflowed floating point; use smaller gains, or --scale peak", j.spec.Design)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
 	"github.com/olfsim/olfsim/fixedpoint/simd"
@@ -129,9 +130,14 @@ func (t *Task) shiftGains(ctx context.Context, engine arch.Engine, reference arc
 	if err != nil {
 		return nil, err
 	}
-	learnt, err := t.train(ctx, engine, []*arch.Network{net})
+	const mostRows = 1 << 15
+	nets, sample := []*arch.Network{net}, t.Train.Sample(mostRows)
+	if _, err := arch.Train(ctx, engine, nets, t.Train.Vectors); err != nil {
+		return nil, err
+	}
+	codes, err := arch.Encode(ctx, engine, nets, sample, random.TrainNoise)
 	if err != nil {
 		return nil, err
 	}
-	return arch.ShiftGains(arch.NewCodebook(net, learnt.encodings[0]), t.Train.Vectors, learnt.encodings[0]), nil
+	return arch.ShiftGains(arch.NewCodebook(net, codes[0]), sample, codes[0]), nil
 }

@@ -49,6 +49,14 @@ func (c Chart) isLog() bool {
 	return c.LogY && !slices.ContainsFunc(c.Series, func(s Series) bool { return slices.Min(s.Y) <= 0 })
 }
 
+// height returns how far up a value is drawn.
+func (c Chart) height() func(float64) float64 {
+	if c.isLog() {
+		return math.Log10
+	}
+	return func(y float64) float64 { return y }
+}
+
 // sweepChart draws a table of a sweep, with 95% intervals.
 func sweepChart(title string, group []experiments.Result, m experiments.Metric) Chart {
 	c := Chart{Title: title, X: "bits", Y: "test error (mean squared), with 95% bands", LogY: m == experiments.MSE}

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"image/color"
 	"io"
-	"math"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -37,9 +35,29 @@ func newCanvas(path string, width, height vg.Length) (vg.CanvasWriterTo, error) 
 	case ".png":
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(144))}, nil
 	case ".pdf":
-		return vgpdf.New(width, height), nil
+		return pdfCanvas{vgpdf.New(width, height)}, nil
 	}
 	return nil, fmt.Errorf("%s names no format of picture; end it in .svg, .png or .pdf", path)
+}
+
+// pdfCanvas makes up for the PDF writer, which takes a translucent colour for a darker one.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) SetColor(colour color.Color) {
+	if straight, ok := colour.(color.NRGBA); ok {
+		colour = color.RGBA(straight)
+	}
+	c.Canvas.SetColor(colour)
+}
+
+// asciiText is for the PDF writer too, which garbles any other character.
+func asciiText(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return '?'
+		}
+		return r
+	}, strings.ReplaceAll(Printable(text), "ε", "eps"))
 }
 
 // WritePlot draws charts, two abreast, in the format that a path's extension names.
@@ -56,8 +74,12 @@ func WritePlot(w io.Writer, path string, charts []Chart) error {
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
 	whole.Fill(whole.Rectangle.Path())
+	text := Printable
+	if _, isPDF := canvas.(pdfCanvas); isPDF {
+		text = asciiText
+	}
 	for i, chart := range charts {
-		if err := chart.draw(tiles.At(whole, i%tiles.Cols, i/tiles.Cols)); err != nil {
+		if err := chart.draw(tiles.At(whole, i%tiles.Cols, i/tiles.Cols), text); err != nil {
 			return fmt.Errorf("cannot draw %q: %w", chart.Title, err)
 		}
 	}
@@ -66,9 +88,10 @@ func WritePlot(w io.Writer, path string, charts []Chart) error {
 }
 
 // draw keeps the legend beside the axes, where it cannot hide a curve.
-func (c Chart) draw(canvas draw.Canvas) error {
+func (c Chart) draw(canvas draw.Canvas, text func(string) string) error {
 	p, legend := plot.New(), plot.NewLegend()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = Printable(c.Title), c.X, c.Y
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = text(c.Title), c.X, c.Y
+	p.Title.Padding = 8
 	legend.Top, legend.Left, legend.YOffs, legend.Padding = true, true, -2*p.Title.TextStyle.Font.Size, vg.Points(3)
 	for _, font := range []*draw.TextStyle{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &legend.TextStyle} {
 		font.Font.Variant, font.Font.Size = "Sans", 10
@@ -77,15 +100,14 @@ func (c Chart) draw(canvas draw.Canvas) error {
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xe6}, color.Gray{Y: 0xe6}
 	p.Add(grid)
 	for i, s := range c.Series {
-		thumbnail, err := s.addTo(p, palette(i), c.isLog())
+		thumbnail, err := s.addTo(p, palette(i), c.height())
 		if err != nil {
 			return err
 		}
-		legend.Add(shorten(Printable(s.Name), 28), thumbnail)
+		legend.Add(shorten(text(s.Name), 28), thumbnail)
 	}
 	if p.X.Tick.Marker = wholeTicks(c.Series); c.isLog() {
-		p.Y.Min, p.Y.Max = p.Y.Min/1.1, p.Y.Max*1.1
-		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+		p.Y.Tick.Marker = plot.TickerFunc(logTicks)
 	}
 	legendWidth := legend.Rectangle(canvas).Size().X + 4*vg.Millimeter
 	p.Draw(draw.Crop(canvas, 0, -legendWidth, 0, 0))
@@ -95,23 +117,23 @@ func (c Chart) draw(canvas draw.Canvas) error {
 
 func shorten(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
+		return string(runes[:most-3]) + "..."
 	}
 	return text
 }
 
 // palette is Okabe and Ito's, which the colour-blind can tell apart, and then four more.
 func palette(i int) color.NRGBA {
-	colours := []uint32{0xd55e00, 0xe69f00, 0x009e73, 0x56b4e9, 0xcc79a7, 0x0072b2, 0xb8b000, 0x777777, 0x882255, 0x332288, 0x99cc66, 0x995522}
+	colours := []uint32{0xd55e00, 0x56b4e9, 0x009e73, 0xe69f00, 0xcc79a7, 0x0072b2, 0xb8b000, 0x777777, 0x882255, 0x332288, 0x99cc66, 0x995522}
 	rgb := colours[i%len(colours)]
 	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
 }
 
-func (s Series) addTo(p *plot.Plot, colour color.NRGBA, isLog bool) (plot.Thumbnailer, error) {
+func (s Series) addTo(p *plot.Plot, colour color.NRGBA, height func(float64) float64) (plot.Thumbnailer, error) {
 	const fewPoints = 25
 	points := make(plotter.XYs, len(s.X))
 	for i := range points {
-		points[i] = plotter.XY{X: s.X[i], Y: s.Y[i]}
+		points[i] = plotter.XY{X: s.X[i], Y: height(s.Y[i])}
 	}
 	line, marks, err := plotter.NewLinePoints(points)
 	if err != nil {
@@ -124,7 +146,7 @@ func (s Series) addTo(p *plot.Plot, colour color.NRGBA, isLog bool) (plot.Thumbn
 		p.Add(line)
 		return line, nil
 	case Line:
-		if err := s.addBand(p, colour, isLog); err != nil {
+		if err := s.addBand(p, colour, height); err != nil {
 			return nil, err
 		}
 		if p.Add(line); len(points) <= fewPoints {
@@ -141,17 +163,14 @@ func (s Series) addTo(p *plot.Plot, colour color.NRGBA, isLog bool) (plot.Thumbn
 	return marks, nil
 }
 
-func (s Series) addBand(p *plot.Plot, colour color.NRGBA, isLog bool) error {
+func (s Series) addBand(p *plot.Plot, colour color.NRGBA, height func(float64) float64) error {
 	if len(s.Margins) != len(s.X) {
 		return nil
 	}
 	outline := make(plotter.XYs, 2*len(s.X))
 	for i, x := range s.X {
-		low := max(s.Y[i]-s.Margins[i], 0)
-		if isLog { // which has no zero
-			low = max(low, s.Y[i]/4)
-		}
-		outline[i], outline[len(outline)-1-i] = plotter.XY{X: x, Y: low}, plotter.XY{X: x, Y: s.Y[i] + s.Margins[i]}
+		low := max(s.Y[i]-s.Margins[i], s.Y[i]/10) // a logarithmic axis has no zero
+		outline[i], outline[len(outline)-1-i] = plotter.XY{X: x, Y: height(low)}, plotter.XY{X: x, Y: height(s.Y[i] + s.Margins[i])}
 	}
 	band, err := plotter.NewPolygon(outline)
 	if err == nil {
@@ -160,39 +179,4 @@ func (s Series) addBand(p *plot.Plot, colour color.NRGBA, isLog bool) error {
 		p.Add(band)
 	}
 	return err
-}
-
-// wholeTicks marks each of a few whole numbers, such as word lengths, and never a fraction of one.
-func wholeTicks(series []Series) plot.Ticker {
-	return plot.TickerFunc(func(low, high float64) (ticks []plot.Tick) {
-		fractional := func(s Series) bool {
-			return slices.ContainsFunc(s.X, func(x float64) bool { return x != math.Trunc(x) })
-		}
-		if high-low > 24 || slices.ContainsFunc(series, fractional) {
-			return plot.DefaultTicks{}.Ticks(low, high)
-		}
-		for x := math.Ceil(low); x <= high; x++ {
-			ticks = append(ticks, plot.Tick{Value: x, Label: fmt.Sprint(x)})
-		}
-		return ticks
-	})
-}
-
-// logTicks labels as many of 1, 2 and 5 as there is room for, in plain figures.
-func logTicks(low, high float64) (ticks []plot.Tick) {
-	if high/low < 4 {
-		return plot.DefaultTicks{}.Ticks(low, high)
-	}
-	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
-		for _, digit := range []float64{1, 2, 5} {
-			tick := plot.Tick{Value: digit * math.Pow10(power)}
-			if digit == 1 || high/low < 1000 {
-				tick.Label = strconv.FormatFloat(tick.Value, 'g', 4, 64)
-			}
-			if low <= tick.Value && tick.Value <= high {
-				ticks = append(ticks, tick)
-			}
-		}
-	}
-	return ticks
 }

@@ -27,10 +27,9 @@ func WriteSketches(w io.Writer, charts []Chart, colour bool) error {
 func (c Chart) sketch(colour bool) string {
 	const width, height, mostTicks = 60, 10, 13
 	xs := c.Series[0].X
-	up, down := math.Log10, func(y float64) float64 { return math.Pow(10, y) }
-	if !c.isLog() {
-		up = func(y float64) float64 { return y }
-		down = up
+	up, down := c.height(), c.height()
+	if c.isLog() {
+		down = func(y float64) float64 { return math.Pow(10, y) }
 	}
 	shown := c.sketched(up)
 	var rows [][]float64
