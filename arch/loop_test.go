@@ -122,3 +122,31 @@ func TestEncodingNeverLearns(t *testing.T) {
 		}
 	}
 }
+
+func TestInnerProductPrefersTheLongerWeight(t *testing.T) {
+	for competition, want := range map[string]int32{"distance": 0, "inner": 1} {
+		net := handMade(t, "arch=flat:2 gains=1 competition="+competition, []float32{0, 0}, []float32{0.1, 0, 0.9, 0.5})
+		if got := present(t, net, arch.Mode{}, pairs(0.1, 0)).Cells[1]; got != want {
+			t.Errorf("by %s, cell %d won", competition, got)
+		}
+	}
+}
+
+// The third cell starts far from every cue, so only a conscience can bring it in.
+func TestEveryBalanceRevivesADeadCell(t *testing.T) {
+	cues := pairs()
+	for i := range uint64(200) {
+		cues.Values = append(cues.Values, float32(random.Stream(1).Signed(i)/4))
+	}
+	for changes, wantDead := range map[string]int{
+		"conscience=off": 1, "balance=frequency": 0, "balance=desieno": 0, "balance=grossberg": 0, "balance=kohonen": 0,
+	} {
+		net := handMade(t, "arch=flat:3 gains=1 epochs=400 "+changes, []float32{0, 0}, []float32{-0.1, 0, 0.1, 0, 0, 0.9})
+		if _, err := arch.Train(t.Context(), arch.Present, []*arch.Network{net}, cues); err != nil {
+			t.Fatal(err)
+		}
+		if dead := present(t, net, arch.Mode{}, cues).DeadCells(); dead != wantDead {
+			t.Errorf("%s: %d dead cells", changes, dead)
+		}
+	}
+}

@@ -78,6 +78,9 @@ func (d Design) plannedEpochs(rows int) int {
 	return int(min(math.Ceil(cues/float64(rows)), MaxEpochs))
 }
 
+// IsBrief reports whether the epochs are fewer than automatic ones would be.
+func (s Spec) IsBrief(rows int) bool { return s.Epochs != Auto && s.Epochs < s.plannedEpochs(rows) }
+
 // PlannedCues returns how many cues training takes, or under the paper's schedule at most.
 func (s Spec) PlannedCues(rows int) int {
 	if s.Epochs == Auto {

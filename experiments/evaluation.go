@@ -2,7 +2,9 @@ package experiments
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/model"
@@ -15,6 +17,7 @@ type Evaluation struct {
 	Set    *data.Set
 	Codes  *arch.Encoding
 	Labels *LabelFigures // nil unless both the model and the set have labels
+	Notes  []string      // what a user should know about the set
 }
 
 // LabelFigures puts a classifier's errors in scale.
@@ -43,8 +46,13 @@ func Evaluate(ctx context.Context, m *model.Model, set, train *data.Set) (Evalua
 		return Evaluation{}, err
 	}
 	run.Saturated = 100 * float64(m.Net.Path.TakeTally().Saturated) / float64(len(set.Values)*spec.Topology.Stages())
-	e := Evaluation{Set: set, Codes: codes}
+	e := Evaluation{Set: set, Codes: codes, Notes: slices.Clone(set.Notes)}
 	labels := labelsFor(m, set)
+	if unknown := slices.Index(labels, -1); unknown >= 0 {
+		e.Notes = append(e.Notes, fmt.Sprintf("%s has the label %q, which the model does not know", set.Place(unknown), set.Labels.Names[set.Labels.Of[unknown]]))
+	} else if labels == nil && m.Labels != nil {
+		e.Notes = append(e.Notes, set.Name+" has none of the model's labels, so classification is not measured")
+	}
 	if run.noteTest(m, set.Vectors, codes, labels); labels != nil {
 		e.Labels = newLabelFigures(m, set, codes, labels)
 		e.Labels.Neighbours = nearestNeighbours(set, train)
@@ -53,12 +61,12 @@ func Evaluate(ctx context.Context, m *model.Model, set, train *data.Set) (Evalua
 	return e, nil
 }
 
-// labelsFor numbers a set's labels as the model does. It returns nil if either has none.
+// labelsFor numbers a set's labels as the model does. It returns nil if they share none.
 func labelsFor(m *model.Model, set *data.Set) []int32 {
-	if m.Labels == nil {
-		return nil
+	if labels := set.Labels.In(m.Labels); slices.ContainsFunc(labels, func(label int32) bool { return label >= 0 }) {
+		return labels
 	}
-	return set.Labels.In(m.Labels)
+	return nil
 }
 
 func newLabelFigures(m *model.Model, set *data.Set, codes *arch.Encoding, labels []int32) *LabelFigures {

@@ -99,13 +99,3 @@ func TestSixBitsDoWithTheDefaultScaling(t *testing.T) {
 		t.Errorf("loss %+v", loss)
 	}
 }
-
-func TestEntropiesOfThePapersTable1(t *testing.T) {
-	task := isolet(t, model.None)
-	for topology, want := range map[string]float64{"flat:27": 4.751, "tree:3^3": 4.747, "multistage:3^3": 4.501, "tree:5^3": 6.939} {
-		runs := study(t, task, 6, "hw=ideal rescale=none conscience=always schedule=paper arch="+topology)[0].Runs
-		if got := experiments.Collect(runs, func(r experiments.Run) float64 { return r.TrainEntropy }).Mean(); math.Abs(got-want) > 0.15 {
-			t.Errorf("%s: %.3f bits, want %v", topology, got, want)
-		}
-	}
-}

@@ -59,14 +59,19 @@ func (r Result) cleanest() []Run {
 	return r.Ideal
 }
 
-// Unsettled reports whether the training error was still falling at the end, in the reference or
-// in the design. Coarse weights jitter, so a design must show it more clearly; and noisy ones
-// wander for ever, so only their reference can tell.
+// Unsettled reports whether the training error was still falling at the end. That error jitters, so
+// a run of the usual length must show it beyond doubt. Noisy runs wander for ever, so only their
+// reference can tell.
 func (r Result) Unsettled() bool {
-	const referencePercent, designPercent = 3, 5
-	falling := func(runs []Run) Interval { return Collect(runs, func(r Run) float64 { return r.Falling }).Interval() }
-	own := falling(r.Runs) // its margin counts twice, or among a grid's many designs one would pass by chance
-	return falling(r.cleanest()).Mean > referencePercent || r.Hardware != arch.Noise && own.Low()-own.Margin > designPercent
+	const slight, plain, steep = 3, 5, 20 // percent
+	falling := func(runs []Run) bool {
+		fall := Collect(runs, func(r Run) float64 { return r.Falling }).Interval()
+		// The margin counts twice, or among a grid's many designs one would pass by chance.
+		return fall.Mean > steep || fall.Low()-fall.Margin > plain
+	}
+	cleanest := r.cleanest()
+	brief := cleanest[0].Brief && Collect(cleanest, func(r Run) float64 { return r.Falling }).Mean() > slight
+	return brief || falling(cleanest) || r.Hardware != arch.Noise && falling(r.Runs)
 }
 
 // Dominated reports whether a few test rows hold most of the reference's error, and the worst of

@@ -25,6 +25,7 @@ type Run struct {
 	Saturated float64 // percent of the components written to the bulb while learning
 	Stalled   float64 // percent of the components of updates
 	Falling   float64 // percent by which the training error fell after the schedule's last check
+	Brief     bool    // training was set to be shorter than it would be automatically
 
 	WorstRow   int     // of the test set
 	WorstShare float64 // of the test error, in the few worst rows
@@ -82,6 +83,7 @@ func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch
 			final = sampled[i]
 		}
 		j.run.noteTraining(trainings[i], final, t.Train.Len())
+		j.run.Brief = j.spec.IsBrief(t.Train.Len())
 		if total := j.run.TrainMSE + j.run.TestMSE; math.IsNaN(total) || math.IsInf(total, 0) {
 			return fmt.Errorf("%v overflowed floating point; use smaller gains, or --scale peak", j.spec.Design)
 		}

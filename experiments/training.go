@@ -13,6 +13,7 @@ import (
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
 	"github.com/olfsim/olfsim/arch/model"
+	"github.com/olfsim/olfsim/experiments/data"
 	"github.com/olfsim/olfsim/fixedpoint/simd"
 )
 
@@ -78,14 +79,18 @@ func Resumed(m *model.Model, changes Grid) (Point, error) {
 }
 
 // Resume trains a model further, in place, as a design from [Resumed] says. The task must have been
-// loaded with the model as its [Source].Model. Without labels, it keeps the model's classifier.
+// loaded with the model as its [Source].Model. Its labels, if it has any, make the classifier anew.
 func (t *Task) Resume(ctx context.Context, m *model.Model, p Point, progress func(done, total int)) (Result, error) {
 	result := Result{Point: p, Runs: []Run{{Seed: m.Net.Seed}}}
 	err := refit(m, p.Design, t.Train.Len())
 	if err != nil {
 		return result, err
 	}
-	result.Spec = m.Net.Spec
+	if result.Spec = m.Net.Spec; m.Labels != nil && t.Train.Labels.Of == nil {
+		t.note("%s has no labels, so each code keeps its old one, although the cells have moved", t.Train.Name)
+	} else if lost := slices.Index(data.Categories{Names: m.Labels}.Indices(t.Train.Labels.Names), -1); lost >= 0 {
+		return result, fmt.Errorf("%s lacks the label %q, which the model would lose; add rows of it, or use olfsim eval --learn", t.Train.Name, m.Labels[lost])
+	}
 	engine := reportingEngine(result.Spec.PlannedCues(t.Train.Len()), progress)
 	if err := t.runNetworks(ctx, engine, []*arch.Network{m.Net}, []job{{spec: &result.Spec, run: &result.Runs[0], keep: m}}); err != nil {
 		return result, err

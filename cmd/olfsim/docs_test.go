@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,4 +73,20 @@ func rerun(t *testing.T, dir, step string) string {
 		return step
 	}
 	return "$ " + parts[1] + "\n" + string(out)
+}
+
+// The examples run in the order in which the help lists them, so that one can use another's files.
+func TestHelpExamples(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	rerun(t, dir, "$ olfsim features --out log.csv\n")
+	for _, command := range newApp(io.Discard, io.Discard).Commands {
+		example := regexp.MustCompile(`(?m)^  (olfsim ` + command.Name + ` .*)$`).FindStringSubmatch(command.Description)
+		if example == nil {
+			t.Fatalf("%s has no example", command.Name)
+		}
+		rerun(t, dir, "$ "+example[1]+"\n")
+	}
+	const completing = `$ source olfsim.bash; COMP_WORDS=(olfsim sweep --ro); COMP_CWORD=2; _olfsim; echo "${COMPREPLY[@]}"` + "\n"
+	wantSameText(t, rerun(t, dir, completing+"?\n"), completing+"--rounding\n")
 }

@@ -26,8 +26,8 @@ func categoryKey(name string) string {
 	return name
 }
 
-// In returns each row's index in another list of names, or −1 where that lacks it.
-func (c Categories) In(names []string) []int32 {
+// Indices returns the index of each name in another list of names, or −1 where that lacks it.
+func (c Categories) Indices(names []string) []int32 {
 	after := make(map[string]int32, len(names)) // each index, plus one
 	for i, name := range names {
 		after[categoryKey(name)] = int32(i) + 1
@@ -36,6 +36,12 @@ func (c Categories) In(names []string) []int32 {
 	for i, name := range c.Names {
 		moved[i] = after[categoryKey(name)] - 1
 	}
+	return moved
+}
+
+// In returns the same for each row.
+func (c Categories) In(names []string) []int32 {
+	moved := c.Indices(names)
 	indices := slices.Clone(c.Of)
 	for row, index := range indices {
 		indices[row] = moved[index]

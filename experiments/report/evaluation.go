@@ -20,7 +20,7 @@ func Training(task *experiments.Task, result experiments.Result, m *model.Model,
 
 // Evaluation shows how a model does on a set of rows, beside how it did in training.
 func Evaluation(m *model.Model, e experiments.Evaluation) Report {
-	r := Report{Title: []string{setLine(m, e)}, Notes: notes(e.Set.Notes, e.Set, []experiments.Result{e.Result})}
+	r := Report{Title: []string{setLine(m, e)}, Notes: notes(e.Notes, e.Set, []experiments.Result{e.Result})}
 	r.addEvaluation(m, e, about{labelled: e.Labels != nil, scale: m.Scaling.Scale, data: e.Set.Name})
 	return r
 }
@@ -82,7 +82,7 @@ func confusion(m *model.Model, e experiments.Evaluation) Section {
 // Adaptation shows the error over time of a model that went on learning, beside the frozen one's.
 func Adaptation(m *model.Model, frozen experiments.Evaluation, a experiments.Adaptation) Report {
 	labelled := frozen.Labels != nil
-	r := Report{Notes: frozen.Set.Notes, Title: []string{
+	r := Report{Notes: frozen.Notes, Title: []string{
 		setLine(m, frozen), fmt.Sprintf("Each row was tested and then learnt from, in order, at α = %g. Errors are means over each run of rows.", a.Alpha),
 	}}
 	s := Section{Heading: specHeading(frozen.Spec), Header: []string{"rows", "frozen mse", "learning mse"}, TextCells: 1}

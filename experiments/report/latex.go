@@ -3,16 +3,19 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 )
+
+var quoted = regexp.MustCompile(`"([^"]*)"`)
 
 // writeLatex writes a fragment that needs no package.
 func writeLatex(out *bytes.Buffer, r Report) error {
 	escaper := strings.NewReplacer(
 		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
 		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", "$<$", ">", "$>$", "|", "$|$", "[", "{[}", "*", "{*}", "--", "-{}-",
-		`"`, "''", "ε", `$\varepsilon$`, "α", `$\alpha$`, "±", `$\pm$`)
-	escape := func(text string) string { return escaper.Replace(Printable(text)) }
+		"ε", `$\varepsilon$`, "α", `$\alpha$`, "±", `$\pm$`)
+	escape := func(text string) string { return quoted.ReplaceAllString(escaper.Replace(Printable(text)), "``$1''") }
 	row := func(cells []string) string {
 		escaped := make([]string, len(cells))
 		for i, cell := range cells {

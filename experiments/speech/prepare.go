@@ -35,7 +35,7 @@ func resample(sound []float64, rate int) []float64 {
 	for i := range out {
 		centre, reach := float64(i*rate)/SampleRate, float64(lobes*lobe)
 		for j := max(int(math.Ceil(centre-reach)), 0); j <= min(int(centre+reach), len(sound)-1); j++ {
-			at, part := math.Modf(math.Abs(float64(j)-centre) / lobe * steps)
+			at, part := math.Modf(float64(math.Abs(float64(j)-centre) / lobe * steps))
 			weight := portable.MulAdd(filter[int(at)+1]-filter[int(at)], part, filter[int(at)])
 			out[i] = portable.MulAdd(weight/lobe, sound[j], out[i])
 		}
