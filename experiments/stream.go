@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,13 +40,16 @@ func (s *Stream) Validate() error {
 
 // CodeShape returns the columns that [Stream.Encode] writes.
 func (s *Stream) CodeShape() data.Shape {
-	shape := data.Shape{Whole: !s.Model.NeedsGains()}
+	return data.Shape{Columns: s.codeColumns(s.stages()), Whole: !s.Model.NeedsGains()}
+}
+
+func (s *Stream) codeColumns(stages int) (columns []string) {
 	for _, name := range []string{"stage", "gain"} {
-		for stage := 1; stage <= s.stages() && (name == "stage" || !shape.Whole); stage++ {
-			shape.Columns = append(shape.Columns, name+strconv.Itoa(stage))
+		for stage := 1; stage <= stages && (name == "stage" || s.Model.NeedsGains()); stage++ {
+			columns = append(columns, name+strconv.Itoa(stage))
 		}
 	}
-	return shape
+	return columns
 }
 
 func (s *Stream) stages() int { return cmp.Or(s.Stages, len(s.Model.Net.Spec.Topology.Subnets)) }
@@ -102,7 +106,7 @@ func (s *Stream) each(ctx context.Context, use codeUser) error {
 	}
 	paths, options, take := s.Data, s.Options, s.encodeBatch
 	if options.Like, options.Unlabelled = &s.Model.Schema, true; paths == nil {
-		paths, options, take = s.Codes, data.Options{Columns: "1..last", Progress: options.Progress}, s.readBatch
+		paths, options, take = s.Codes, data.Options{Among: s.codeColumns(arch.MaxStages), Progress: options.Progress}, s.readBatch
 	}
 	r, err := data.NewReader(paths, options)
 	if err != nil {
@@ -140,9 +144,14 @@ func (s *Stream) encodeBatch(ctx context.Context, set *data.Set, first int, use 
 func (s *Stream) readBatch(_ context.Context, set *data.Set, _ int, use codeUser) error {
 	stages := set.Dim
 	if s.Model.NeedsGains() {
-		if stages /= 2; set.Dim%2 == 1 || !isGainColumn(set.Columns[stages]) {
-			return fmt.Errorf("%s: the model has the side decoder, so its codes need a gain for each stage", set.Name)
-		}
+		stages = (stages + 1) / 2
+	}
+	known, wanted := s.codeColumns(arch.MaxStages), s.codeColumns(stages)
+	inPlace := func(c model.Column, name string) bool {
+		return strings.EqualFold(c.Name, name) || !slices.Contains(known, strings.ToLower(c.Name))
+	}
+	if !slices.EqualFunc(set.Columns, wanted, inPlace) {
+		return fmt.Errorf("%s: this model's codes need the columns %s", set.Name, strings.Join(wanted, ", "))
 	}
 	if s.Stages > stages {
 		return fmt.Errorf("%s: its codes have %d stages, not %d", set.Name, stages, s.Stages)
@@ -163,8 +172,6 @@ func (s *Stream) readBatch(_ context.Context, set *data.Set, _ int, use codeUser
 	}
 	return nil
 }
-
-func isGainColumn(c model.Column) bool { return !strings.HasPrefix(strings.ToLower(c.Name), "stage") }
 
 func splitCode(values []float32, code []int, gains []float32) error {
 	for i, value := range values {

@@ -53,11 +53,11 @@ func parse(text []byte) (f fileV1, err error) {
 		return f, errors.New("the model is cut short; copy it again")
 	case !malformed && f.Format != fileFormat:
 		return f, errNoModel
-	case !malformed && f.Version != FileVersion:
+	case !malformed && f.Version > FileVersion:
 		return f, fmt.Errorf("the model has version %d, and this olfsim reads version %d; use a newer olfsim", f.Version, FileVersion)
 	case err != nil:
 		return f, fmt.Errorf("the model has been altered (%w); restore it, or train it again", err)
-	case sum != f.SHA256 || len(bytes.TrimSpace(text[in.InputOffset():])) > 0:
+	case f.Version != FileVersion || sum != f.SHA256 || len(bytes.TrimSpace(text[in.InputOffset():])) > 0:
 		return f, errors.New("the model has been altered, so its checksum is wrong; restore it, or train it again")
 	}
 	return f, nil

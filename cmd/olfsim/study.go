@@ -55,7 +55,7 @@ func (s studyCommand) action(c *cli.Context) error {
 	shown := s.report(task, results, view)
 	if out.page != "" {
 		chosen := s.choice(results, view)
-		chosen.Point.Design = chosen.Spec.Design
+		chosen.Design = chosen.Spec.Design
 		m, _, err := task.TrainModel(c.Context, chosen.Point, study.FirstSeed, nil)
 		if err == nil {
 			err = addPictures(c, &shown, task, m, true)

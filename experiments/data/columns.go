@@ -28,6 +28,10 @@ func selectColumns(l layout, options Options) (s selection, err error) {
 		s.features, err = l.match(options.Like, taken)
 		return s, err
 	}
+	if options.Among != nil {
+		s.features, err = l.among(options.Among)
+		return s, err
+	}
 	ignored, ignoreErr := l.findAll(options.Ignore)
 	s.features, err = l.findAll(options.Columns)
 	if err := cmp.Or(err, ignoreErr); err != nil {
@@ -56,9 +60,26 @@ func (l layout) labelColumns(options Options) ([]int, error) {
 	// In a file of another width, a number no longer points at the label.
 	moved := options.Like != nil && len(l.columns) != options.Like.Width && l.named(options.Label) == nil
 	if options.LabelOptional && (err != nil || moved) {
-		return nil, nil
+		columns, err = nil, nil
 	}
 	return columns, err
+}
+
+func (l layout) among(names []string) (features []int, err error) {
+	for _, name := range names {
+		features = append(features, l.named(name)...)
+	}
+	if features == nil {
+		features = l.numeric(nil)
+	}
+	if features == nil {
+		return nil, errors.New("it has no column of numbers")
+	}
+	return features, nil
+}
+
+func (l layout) numeric(taken []int) []int {
+	return slices.Sorted(slices.Values(slices.Concat(l.holding(readings, taken), l.holding(counter, taken))))
 }
 
 func (l layout) guessReadings(taken []int) (features []int, notes []string) {
@@ -117,8 +138,7 @@ func (l layout) matchPositions(like *model.Schema, taken []int) ([]int, error) {
 		}
 	}
 	own := l.holding(readings, taken)
-	numeric := slices.Sorted(slices.Values(slices.Concat(own, l.holding(counter, taken))))
-	for _, candidate := range [][]int{same, own, numeric} {
+	for _, candidate := range [][]int{same, own, l.numeric(taken)} {
 		if len(candidate) == len(like.Columns) {
 			return candidate, nil
 		}

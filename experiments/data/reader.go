@@ -20,6 +20,7 @@ type Options struct {
 	Decimal Decimal
 
 	Like          *model.Schema // if set, read the same columns as another file gave
+	Among         []string      // if set, read the columns that have these names, in this order; or if none has, all the numbers
 	LabelOptional bool          // files that lack the label's column are read without labels
 	Unlabelled    bool          // the label's column is passed over, so it may hold anything
 

@@ -73,7 +73,7 @@ func WritePlot(w io.Writer, path string, charts []Chart) error {
 	}
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	text := Printable
 	if _, isPDF := canvas.(pdfCanvas); isPDF {
 		text = asciiText
