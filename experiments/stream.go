@@ -28,7 +28,7 @@ type Stream struct {
 }
 
 // batchValues is enough to hide the cost of starting a kernel.
-const batchValues = 1 << 19
+const batchValues = 1 << 20
 
 // Validate reports a number of stages that the model does not have.
 func (s *Stream) Validate() error {

@@ -33,7 +33,22 @@ func newBank(s shape, passes []arch.Pass) *bank {
 	for i := range passes {
 		b.packPass(i)
 	}
+	for _, stage := range b.stages {
+		if s.gainsFromTables(stage) {
+			stage.SetTables()
+		}
+	}
 	return b
+}
+
+// gainsFromTables weighs the faster distances against the cost of making the tables and, when
+// cells learn, of keeping them up to date.
+func (s shape) gainsFromTables(stage *kernel.Stage) bool {
+	leastCells := kernel.TileCells
+	if s.learning != kernel.Frozen {
+		leastCells *= 2
+	}
+	return s.numbers == kernel.Short && stage.Cells == stage.Subnet && stage.Subnet >= leastCells && s.cues >= kernel.Block
 }
 
 // weightRows is odd for the reason that kernel.BulbRows is.
@@ -118,7 +133,12 @@ func (b *bank) run(ctx context.Context, kernels kernel.Set) error {
 			} else if s.Cells > s.Subnet {
 				b.descend(stage)
 			}
-			kernels.Sample(s)
+			if s.TileBytes > 0 {
+				kernels.Tabulate(s)
+				kernels.SampleTabled(s)
+			} else {
+				kernels.Sample(s)
+			}
 			if stage+1 < len(b.stages) {
 				if b.normalizes {
 					kernels.Gain(s)

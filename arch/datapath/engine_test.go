@@ -128,7 +128,7 @@ func checkRandomBank(t *rapid.T, hardware arch.Hardware) {
 	base.Schedule = pick(t, "schedule", arch.Constant, arch.Decay, arch.Paper)
 	base.Topology = arch.Topology{
 		Kind:    pick(t, "kind", arch.Multistage, arch.Tree),
-		Subnets: rapid.SliceOfN(rapid.IntRange(1, 19), 1, 3).Draw(t, "subnets"),
+		Subnets: rapid.SliceOfN(rapid.OneOf(rapid.IntRange(1, 19), rapid.IntRange(1, 19), rapid.IntRange(30, 80)), 1, 3).Draw(t, "subnets"),
 	}
 	if base.Topology.Widest() > 150 {
 		base.Topology.Kind = arch.Multistage
@@ -156,6 +156,8 @@ func TestKernelsAtTheEdges(t *testing.T) {
 		{"counters halve", "tree:2x3", lumpyCues(1, 100, 5, 0.3), 400},
 		{"opposite signs at full scale", "multistage:1x2x3", fullScale, 6},
 		{"many cells", "flat:300", lumpyCues(2, 300, 33, 0.3), 1},
+		{"tables", "multistage:65x32x97", lumpyCues(3, 131, 70, 0.6), 3},
+		{"tables at full scale", "flat:64", lumpyCues(4, 99, 128, 1e3), 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			base := arch.DefaultDesign()

@@ -90,21 +90,26 @@ func Moments(v arch.Vectors) (means, deviations []float64) {
 
 // Apply turns readings into cues, in place. Under Sphere a row of zeros stays as it is.
 func (s Scaling) Apply(v arch.Vectors) {
-	for r := range v.Len() {
-		switch row := v.Row(r); s.Scale {
-		case Peak, ZScore:
+	divisors := make([]float64, len(s.Spreads))
+	for i, spread := range s.Spreads {
+		divisors[i] = spread * s.FullScale
+	}
+	for r := 0; r < v.Len() && s.Scale != None; r++ {
+		row := v.Row(r)
+		if s.Scale != Sphere {
+			centre(row, s.Means, divisors)
+		} else if norm := math.Sqrt(arch.Energy(row)); norm > 0 {
 			for i, value := range row {
-				row[i] = float32((float64(value) - s.Means[i]) / (s.Spreads[i] * s.FullScale))
+				row[i] = float32(float64(value) / norm)
 			}
-		case Sphere:
-			if norm := math.Sqrt(arch.Energy(row)); norm > 0 {
-				for i, value := range row {
-					row[i] = float32(float64(value) / norm)
-				}
-			}
-		case None:
-			return
 		}
+	}
+}
+
+func centre(row []float32, means, divisors []float64) {
+	means, divisors = means[:len(row)], divisors[:len(row)]
+	for i, value := range row {
+		row[i] = float32((float64(value) - means[i]) / divisors[i])
 	}
 }
 

@@ -97,10 +97,10 @@ func load(c *cli.Context, source experiments.Source) (*experiments.Task, error) 
 	return source.Load(c.Context)
 }
 
-// spareMemory collects garbage sooner for large files. Go would let it grow as large as the data.
+// spareMemory collects garbage sooner for large files. It would otherwise outgrow the data.
 func spareMemory(paths []string) {
 	const largeBytes, percent = 32 << 20, 15
-	if _, size, _ := data.Files(paths); size > largeBytes {
+	if _, size, _ := data.Files(paths); size > largeBytes || slices.Contains(paths, data.StandardStream) {
 		debug.SetGCPercent(percent)
 	}
 }

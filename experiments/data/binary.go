@@ -1,8 +1,10 @@
 package data
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 )
 
 // binaryRows is a source whose rows are numbers already. A format only has to fill the next row.
@@ -35,12 +37,21 @@ func (b *binaryRows) next() (int, error) {
 }
 
 func (b *binaryRows) numbers(columns []int, values []float32) error {
+	row, values := b.row, values[:len(columns)]
 	for i, column := range columns {
-		if values[i] = float32(b.row[column]); !isFinite(values[i]) {
-			return notFinite(column, formatLabel(b.row[column]))
+		value := float32(row[column])
+		if values[i] = value; !isFinite(value) {
+			return notFinite(column, formatLabel(row[column]))
 		}
 	}
 	return nil
 }
 
 func (b *binaryRows) text(column int) string { return formatLabel(b.row[column]) }
+
+// decodeFloat32s reads little-endian float32 values, which is what nearly all large files hold.
+func decodeFloat32s(row []float64, record []byte) {
+	for i := range row {
+		row[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(record[4*i : 4*i+4])))
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/olfsim/olfsim/arch"
 )
@@ -32,9 +31,7 @@ func newFvecs(in *bufio.Reader) (source, error) {
 		if own := binary.LittleEndian.Uint32(record); own != dim {
 			return fmt.Errorf("it has %d values but the first has %d; all must be alike", own, dim)
 		}
-		for i := range row {
-			row[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(record[4+4*i:])))
-		}
+		decodeFloat32s(row, record[4:])
 		return nil
 	}), nil
 }

@@ -28,10 +28,10 @@ var (
 
 // npyArray is what a file's header says.
 type npyArray struct {
-	rows, dim int
-	size      int // of a value, in bytes
-	decode    func([]byte) float64
-	byColumn  bool
+	rows, dim           int
+	size                int // of a value, in bytes
+	decode              func([]byte) float64
+	byColumn, isFloat32 bool
 }
 
 func newNpy(in *bufio.Reader) (source, error) {
@@ -59,6 +59,9 @@ func newNpy(in *bufio.Reader) (source, error) {
 			values, stride = whole.Bytes()[(done-1)*a.size:], a.rows*a.size
 		} else if _, err := io.ReadFull(in, record); err != nil {
 			return errCut
+		} else if a.isFloat32 {
+			decodeFloat32s(row, record)
+			return nil
 		}
 		for i := range row {
 			row[i] = a.decode(values[i*stride:])
@@ -95,6 +98,7 @@ func (a *npyArray) parseType(header string) error {
 		order = binary.BigEndian
 	}
 	a.size, _ = strconv.Atoi(parts[3])
+	a.isFloat32 = parts[1]+parts[2]+parts[3] == "<f4"
 	a.decode = map[string]func([]byte) float64{
 		"f2": func(b []byte) float64 { return fromFloat16(order.Uint16(b)) },
 		"f4": func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) },

@@ -90,7 +90,7 @@ func isNumber(text string) bool {
 	return withComma
 }
 
-func isFinite(value float32) bool { return value-value == 0 }
+func isFinite(value float32) bool { return math.Float32bits(value)<<1 < 0xff<<24 }
 
 func notFinite(column int, text string) error {
 	return &cellError{column, fmt.Sprintf("%s is not a finite 32-bit number; correct it, or leave such rows out with --missing", text)}

@@ -6,7 +6,11 @@ import "github.com/mmcloughlin/avo/operand"
 // so that the processor always has independent chains within sight. On small networks it is bound
 // by the number of instructions, so whatever can be decided outside the loops over jobs is.
 func (n *network) sample() {
-	n.kernel("sample"+string(n.numbers), `for each cue of the block:
+	name := string(n.numbers)
+	if n.tabled {
+		name = "Tabled"
+	}
+	n.kernel("sample"+name, `for each cue of the block:
 	for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 	for each job: bulb[cue] -= that cell's weight, which then learns and counts a win`, func() {
 		n.eachCue(1, func(cue scalar) {
@@ -15,7 +19,10 @@ func (n *network) sample() {
 			}
 			n.CMPQ(n.stage("Cells"), imm8(1))
 			n.unless(n.JEQ, func() { n.compete(cue) }) // a lone cell's number, 0, is in Cells already
-			n.feedBack(cue)
+			if n.feedBack(cue); n.tabled {
+				n.CMPQ(n.stage("Learning"), imm8(frozen))
+				n.unless(n.JEQ, func() { n.eachJob(func() { n.retabulate(cue) }) })
+			}
 		})
 	})
 }
@@ -28,23 +35,24 @@ func (n *network) compete(cue scalar) {
 	n.unless(n.JEQ, func() {
 		n.eachJob(func() {
 			best, index := n.broadcast64(n.stage("NoKey")), n.zeroScalar()
+			first, tags, scores := n.load32(n.job("Firsts").Idx(cue, 4)), n.load(n.stage("Tags")), n.scorer(cue)
 			n.loop("group", n.JNE, func() {
-				cell := n.load32(n.job("Firsts").Idx(cue, 4))
-				n.ADDQ(index, cell)
-				n.minKey(n.or(n.tags(index), n.scores(n.group(), cue, cell, index)), best, best)
+				cell := n.GP64()
+				n.LEAQ(at(first).Idx(index, 1), cell)
+				n.minKey(n.or(at(tags).Idx(index, 8), scores(n.group(), cell, index)), best, best)
 				n.ADDQ(imm8(n.group()), index)
 				n.CMPQ(index, last)
 			})
 			n.VMOVUPS(best, n.job("BestKeys"))
 		})
 	})
-	tags, left := n.loadVector(n.tags(last)), n.load(n.stage("Subnet"))
+	tags, left := n.loadVector(at(n.load(n.stage("Tags"))).Idx(last, 8)), n.load(n.stage("Subnet"))
 	n.SUBQ(last, left)
 	n.choose(left, 1, n.group(), func(count int) {
 		n.eachJob(func() {
 			first, cell := n.load32(n.job("Firsts").Idx(cue, 4)), n.GP64()
 			n.LEAQ(at(first).Idx(last, 1), cell)
-			keys := n.do(n.minKey, n.job("BestKeys"), n.or(tags, n.scores(count, cue, cell, last)))
+			keys := n.do(n.minKey, n.job("BestKeys"), n.or(tags, n.scorer(cue)(count, cell, last)))
 			winner := n.GP32()
 			n.VMOVD(n.across(n.minKey, keys).AsX(), winner)
 			n.ANDL(n.stage("IndexMask"), winner)
@@ -54,13 +62,23 @@ func (n *network) compete(cue scalar) {
 	})
 }
 
-func (n *network) tags(index scalar) mem { return at(n.load(n.stage("Tags"))).Idx(index, 8) }
-
-// scores returns distance × wins, shifted over the index, for count cells from the given one on.
+// scorer returns a function that gives the scores of count cells from the given one on.
 // That cell has the given index in its subnet.
-func (n *network) scores(count int, cue, cell, index scalar) vector {
-	distances := n.distances(count, cue, cell, index)
-	counts := at(n.load(n.job("Wins"))).Idx(cell, 8)
+func (n *network) scorer(cue scalar) func(count int, cell, index scalar) vector {
+	wins := n.load(n.job("Wins"))
+	if !n.tabled {
+		return func(count int, cell, index scalar) vector {
+			return n.scores(n.distances(count, cue, cell, index), at(wins).Idx(cell, 8))
+		}
+	}
+	row := n.tableRow(cue)
+	return func(_ int, cell, _ scalar) vector {
+		return n.scores(n.do(n.VPMOVZXDQ, at(row).Idx(cell, 4)), at(wins).Idx(cell, 8))
+	}
+}
+
+// scores returns distance × wins, shifted over the index.
+func (n *network) scores(distances vector, counts mem) vector {
 	switch n.numbers {
 	case short:
 		return n.do(n.VPMULUDQ, counts, distances)

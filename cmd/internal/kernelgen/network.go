@@ -39,6 +39,7 @@ const chunkBytes = 64
 type network struct {
 	*emitter
 	numbers
+	tabled                   bool // distances come from a table
 	stagePointer, jobPointer scalar
 }
 
@@ -58,14 +59,21 @@ func networkPackage() kernelPackage {
 					n.rescale()
 				}
 			}
+			n := &network{emitter: e, numbers: short, tabled: true}
+			n.tabulate()
+			n.sample()
 		},
 		dispatch: func() string {
 			var cases strings.Builder
 			for _, set := range instructionSets() {
 				for _, kind := range all {
+					table := "nil, nil"
+					if kind == short {
+						table = fmt.Sprintf("tabulate%[1]s, sampleTabled%[1]s", set.name)
+					}
 					fmt.Fprintf(&cases, "case level == simd.%[1]s && numbers == %[2]s:\n"+
-						"return Set{sense%[3]s%[1]s, sample%[2]s%[1]s, %[4]s%[1]s, rescale%[3]s%[1]s}, true\n",
-						set.name, kind, kind.word(), kind.gain())
+						"return Set{sense%[3]s%[1]s, sample%[2]s%[1]s, %[4]s%[1]s, rescale%[3]s%[1]s, %[5]s}, true\n",
+						set.name, kind, kind.word(), kind.gain(), table)
 				}
 			}
 			return "// For returns the kernels for a level, if it has any.\n" +

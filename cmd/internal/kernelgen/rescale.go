@@ -6,15 +6,11 @@ func (n *network) gainLaw() {
 	n.kernel(n.gain(), "for each job and cue: Gains[cue] = clamp(numerator / (‖bulb[cue]‖ + offset))", func() {
 		n.eachJob(func() {
 			n.eachCue(n.group(), func(cue scalar) {
-				bulb := n.row(n.job("Bulb"), cue)
-				energies := n.sumSquares(n.group(), func(offset int) func(int) vector {
-					return func(row int) vector { return n.loadVector(at(bulb).Offset(row*chunkBytes + offset)) }
-				}, func() { n.nextBulbChunk(bulb) })
 				gains := n.rawGains
 				if n.isFloat() {
 					gains = n.floatGains
 				}
-				n.VMOVUPS(gains(energies), n.job("Gains").Idx(cue, 4))
+				n.VMOVUPS(gains(n.bulbSquares(cue, nil)), n.job("Gains").Idx(cue, 4))
 			})
 		})
 	})

@@ -81,3 +81,20 @@ func (n *network) zeroVectors(count int) []vector {
 	}
 	return vectors
 }
+
+// bulbSquares returns the squared distances of a group of cues from a weight, or if that is nil from zero.
+func (n *network) bulbSquares(cue, weight scalar) vector {
+	bulb := n.row(n.job("Bulb"), cue)
+	return n.sumSquares(n.group(), func(offset int) func(int) vector {
+		x := func(row int) mem { return at(bulb).Offset(row*chunkBytes + offset) }
+		if weight == nil {
+			return func(row int) vector { return n.loadVector(x(row)) }
+		}
+		w := n.loadVector(at(weight).Offset(offset))
+		return func(row int) vector { return n.difference(x(row), w) }
+	}, func() {
+		if n.nextBulbChunk(bulb); weight != nil {
+			n.ADDQ(n.stage("Stride"), weight)
+		}
+	})
+}

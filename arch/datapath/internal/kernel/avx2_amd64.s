@@ -22,11 +22,356 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL    Job_Firsts+0(BX)(CX*4), R8
-	ADDQ    DI, R8
-	MOVQ    Stage_Tags+0(AX), R9
+	LEAQ    (R8)(DI*1), R11
+	IMUL3Q  $0x40, CX, R12
+	ADDQ    Job_Bulb+0(BX), R12
+	IMUL3Q  $0x40, R11, R13
+	ADDQ    Job_Weights+0(BX), R13
+	VMOVUPS (R12), Y1
+	VSUBPS  (R13), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R13), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R13), Y1, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  192(R13), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R12), Y5
+	VSUBPS  32(R13), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  96(R13), Y5, Y7
+	VMULPS  Y7, Y7, Y7
+	VSUBPS  160(R13), Y5, Y8
+	VMULPS  Y8, Y8, Y8
+	VSUBPS  224(R13), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip6
+	MOVQ    Stage_Chunks+0(AX), R14
+
+chunk7:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ    Stage_Stride+0(AX), R13
+	VMOVUPS (R12), Y9
+	VSUBPS  (R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y2, Y2
+	VSUBPS  64(R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VSUBPS  128(R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y4, Y4
+	VSUBPS  192(R13), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R12), Y9
+	VSUBPS  32(R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y6, Y6
+	VSUBPS  96(R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y7, Y7
+	VSUBPS  160(R13), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VSUBPS  224(R13), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y5, Y5
+	DECQ    R14
+	CMPQ    R14, $0x01
+	JNE     chunk7
+
+skip6:
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y2, Y5
+	VPERM2I128   $0x31, Y4, Y2, Y2
+	VADDPS       Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VADDPS       Y4, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R10)(R11*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        (R9)(DI*8), Y1, Y1
+	VMINPD       Y1, Y0, Y0
+	ADDQ         $0x04, DI
+	CMPQ         DI, DX
+	JNE          group5
+	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip9
+	CMPQ    BX, $0x01
+	JHI     skip10
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job11:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y2
+	VSUBPS  32(R11), Y2, Y2
+	VMULPS  Y2, Y2, Y2
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip12
+	MOVQ    Stage_Chunks+0(AX), R12
+
+chunk13:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Y3
+	VSUBPS  (R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VSUBPS  32(R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	DECQ    R12
+	CMPQ    R12, $0x01
+	JNE     chunk13
+
+skip12:
+	VADDPS       Y2, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y1, Y2
+	VPERM2I128   $0x31, Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y1, Y2
+	VPUNPCKHQDQ  Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job11
+	JMP          chosen8
+
+skip10:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job14:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VSUBPS  32(R11), Y3, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  96(R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip15
+	MOVQ    Stage_Chunks+0(AX), R12
+
+chunk16:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Y5
+	VSUBPS  (R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y2, Y2
+	VSUBPS  64(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS 32(R10), Y5
+	VSUBPS  32(R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y4, Y4
+	VSUBPS  96(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	DECQ    R12
+	CMPQ    R12, $0x01
+	JNE     chunk16
+
+skip15:
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y3, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y2, Y3
+	VPERM2I128   $0x31, Y2, Y2, Y2
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y1, Y3
+	VPERM2I128   $0x31, Y1, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job14
+	JMP          chosen8
+
+skip9:
+	CMPQ BX, $0x03
+	JHI  skip17
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job18:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y4
+	VSUBPS  32(R11), Y4, Y5
+	VMULPS  Y5, Y5, Y5
+	VSUBPS  96(R11), Y4, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  160(R11), Y4, Y4
+	VMULPS  Y4, Y4, Y4
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip19
+	MOVQ    Stage_Chunks+0(AX), R12
+
+chunk20:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Y7
+	VSUBPS  (R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y2, Y2
+	VSUBPS  64(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y3, Y3
+	VSUBPS  128(R11), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y1, Y1
+	VMOVUPS 32(R10), Y7
+	VSUBPS  32(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y5, Y5
+	VSUBPS  96(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VSUBPS  160(R11), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y4, Y4
+	DECQ    R12
+	CMPQ    R12, $0x01
+	JNE     chunk20
+
+skip19:
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y4, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y2, Y4
+	VPERM2I128   $0x31, Y1, Y2, Y1
+	VADDPS       Y4, Y1, Y1
+	VPERM2I128   $0x20, Y3, Y3, Y2
+	VPERM2I128   $0x31, Y3, Y3, Y3
+	VADDPS       Y2, Y3, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job18
+	JMP          chosen8
+
+skip17:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
 	IMUL3Q  $0x40, CX, R10
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
@@ -50,10 +395,10 @@ group5:
 	VSUBPS  224(R11), Y5, Y5
 	VMULPS  Y5, Y5, Y5
 	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip6
+	JEQ     skip22
 	MOVQ    Stage_Chunks+0(AX), R12
 
-chunk7:
+chunk23:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ    Stage_Stride+0(AX), R11
 	VMOVUPS (R10), Y9
@@ -84,350 +429,6 @@ chunk7:
 	VADDPS  Y9, Y5, Y5
 	DECQ    R12
 	CMPQ    R12, $0x01
-	JNE     chunk7
-
-skip6:
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y5, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y2, Y5
-	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y5, Y2, Y2
-	VPERM2I128   $0x20, Y1, Y3, Y4
-	VPERM2I128   $0x31, Y1, Y3, Y1
-	VADDPS       Y4, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y2, Y3
-	VPUNPCKHQDQ  Y1, Y2, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R10
-	VCVTDQ2PS    (R10)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group5
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip9
-	CMPQ    BX, $0x01
-	JHI     skip10
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job11:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Y1
-	VSUBPS  (R10), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R9), Y2
-	VSUBPS  32(R10), Y2, Y2
-	VMULPS  Y2, Y2, Y2
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip12
-	MOVQ    Stage_Chunks+0(AX), R11
-
-chunk13:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Y3
-	VSUBPS  (R10), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS 32(R9), Y3
-	VSUBPS  32(R10), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y2, Y2
-	DECQ    R11
-	CMPQ    R11, $0x01
-	JNE     chunk13
-
-skip12:
-	VADDPS       Y2, Y1, Y1
-	VPERM2I128   $0x20, Y1, Y1, Y2
-	VPERM2I128   $0x31, Y1, Y1, Y1
-	VADDPS       Y2, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y1, Y2
-	VPUNPCKHQDQ  Y1, Y1, Y1
-	VADDPS       Y2, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job11
-	JMP          chosen8
-
-skip10:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Y1
-	VSUBPS  (R10), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R10), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R9), Y3
-	VSUBPS  32(R10), Y3, Y4
-	VMULPS  Y4, Y4, Y4
-	VSUBPS  96(R10), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip15
-	MOVQ    Stage_Chunks+0(AX), R11
-
-chunk16:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Y5
-	VSUBPS  (R10), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VADDPS  Y6, Y2, Y2
-	VSUBPS  64(R10), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	VADDPS  Y5, Y1, Y1
-	VMOVUPS 32(R9), Y5
-	VSUBPS  32(R10), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VADDPS  Y6, Y4, Y4
-	VSUBPS  96(R10), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	VADDPS  Y5, Y3, Y3
-	DECQ    R11
-	CMPQ    R11, $0x01
-	JNE     chunk16
-
-skip15:
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y3, Y1, Y1
-	VPERM2I128   $0x20, Y2, Y2, Y3
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y1, Y1, Y3
-	VPERM2I128   $0x31, Y1, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y2, Y3
-	VPUNPCKHQDQ  Y1, Y2, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job14
-	JMP          chosen8
-
-skip9:
-	CMPQ BX, $0x03
-	JHI  skip17
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Y1
-	VSUBPS  (R10), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R10), Y1, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R10), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R9), Y4
-	VSUBPS  32(R10), Y4, Y5
-	VMULPS  Y5, Y5, Y5
-	VSUBPS  96(R10), Y4, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  160(R10), Y4, Y4
-	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip19
-	MOVQ    Stage_Chunks+0(AX), R11
-
-chunk20:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Y7
-	VSUBPS  (R10), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y2, Y2
-	VSUBPS  64(R10), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y3, Y3
-	VSUBPS  128(R10), Y7, Y7
-	VMULPS  Y7, Y7, Y7
-	VADDPS  Y7, Y1, Y1
-	VMOVUPS 32(R9), Y7
-	VSUBPS  32(R10), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y5, Y5
-	VSUBPS  96(R10), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VSUBPS  160(R10), Y7, Y7
-	VMULPS  Y7, Y7, Y7
-	VADDPS  Y7, Y4, Y4
-	DECQ    R11
-	CMPQ    R11, $0x01
-	JNE     chunk20
-
-skip19:
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y4, Y1, Y1
-	VPERM2I128   $0x20, Y1, Y2, Y4
-	VPERM2I128   $0x31, Y1, Y2, Y1
-	VADDPS       Y4, Y1, Y1
-	VPERM2I128   $0x20, Y3, Y3, Y2
-	VPERM2I128   $0x31, Y3, Y3, Y3
-	VADDPS       Y2, Y3, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-	JMP          chosen8
-
-skip17:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Y1
-	VSUBPS  (R10), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R10), Y1, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R10), Y1, Y4
-	VMULPS  Y4, Y4, Y4
-	VSUBPS  192(R10), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R9), Y5
-	VSUBPS  32(R10), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  96(R10), Y5, Y7
-	VMULPS  Y7, Y7, Y7
-	VSUBPS  160(R10), Y5, Y8
-	VMULPS  Y8, Y8, Y8
-	VSUBPS  224(R10), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip22
-	MOVQ    Stage_Chunks+0(AX), R11
-
-chunk23:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Y9
-	VSUBPS  (R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y2, Y2
-	VSUBPS  64(R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y3, Y3
-	VSUBPS  128(R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y4, Y4
-	VSUBPS  192(R10), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y1, Y1
-	VMOVUPS 32(R9), Y9
-	VSUBPS  32(R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y6, Y6
-	VSUBPS  96(R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y7, Y7
-	VSUBPS  160(R10), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y8, Y8
-	VSUBPS  224(R10), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y5, Y5
-	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk23
 
 skip22:
@@ -446,7 +447,6 @@ skip22:
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
@@ -780,7 +780,7 @@ cue3:
 
 // func sampleNoisyAVX2(p *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·sampleNoisyAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleNoisyAVX2(SB), NOSPLIT, $8-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
@@ -843,17 +843,558 @@ job4:
 job7:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group8:
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	ADDQ         DI, R8
-	MOVQ         Stage_Tags+0(AX), R9
+	LEAQ         (R8)(DI*1), R11
+	IMUL3Q       $0x40, CX, R12
+	ADDQ         Job_Bulb+0(BX), R12
+	IMUL3Q       $0x40, R11, R13
+	ADDQ         Job_Weights+0(BX), R13
+	MOVQ         Stage_Multipliers+0(AX), R14
+	LEAQ         (R14)(DI*4), R14
+	MOVQ         Job_States+0(BX), R15
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R12), Y2
+	VMOVUPS      (R15), Y3
+	VSUBPS       (R13), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R13), Y2, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       128(R13), Y2, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y7
+	VPMULLD      Y7, Y3, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y6
+	VMULPS       Y6, Y6, Y6
+	VSUBPS       192(R13), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y7
+	VPMULLD      Y7, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      32(R15), Y7
+	VSUBPS       32(R13), Y3, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VSUBPS       96(R13), Y3, Y9
+	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y10
+	VPMULLD      Y10, Y7, Y10
+	VCVTDQ2PS    Y10, Y10
+	VFMADD231PS  Y1, Y10, Y9
+	VMULPS       Y9, Y9, Y9
+	VSUBPS       160(R13), Y3, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y11
+	VPMULLD      Y11, Y7, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VSUBPS       224(R13), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y11
+	VPMULLD      Y11, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip9
+	MOVQ         Stage_Chunks+0(AX), BP
+
+chunk10:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ         Stage_Stride+0(AX), R13
+	ADDQ         $0x40, R15
+	VMOVUPS      (R12), Y7
+	VMOVUPS      (R15), Y11
+	VSUBPS       (R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y4, Y4
+	VSUBPS       64(R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y5, Y5
+	VSUBPS       128(R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y6, Y6
+	VSUBPS       192(R13), Y7, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y12
+	VPMULLD      Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      32(R12), Y7
+	VMOVUPS      32(R15), Y11
+	VSUBPS       32(R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VSUBPS       96(R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y9, Y9
+	VSUBPS       160(R13), Y7, Y12
+	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y13
+	VPMULLD      Y13, Y11, Y13
+	VCVTDQ2PS    Y13, Y13
+	VFMADD231PS  Y1, Y13, Y12
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VSUBPS       224(R13), Y7, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y12
+	VPMULLD      Y12, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y7
+	VMULPS       Y7, Y7, Y7
+	VADDPS       Y7, Y3, Y3
+	DECQ         BP
+	CMPQ         BP, $0x01
+	JNE          chunk10
+
+skip9:
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y6, Y4, Y1
+	VPERM2I128   $0x31, Y6, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y5, Y3
+	VPERM2I128   $0x31, Y2, Y5, Y2
+	VADDPS       Y3, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R10)(R11*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        (R9)(DI*8), Y1, Y1
+	VMINPD       Y1, Y0, Y0
+	ADDQ         $0x04, DI
+	CMPQ         DI, DX
+	JNE          group8
+	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job7
+
+skip6:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip12
+	CMPQ    BX, $0x01
+	JHI     skip13
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job14:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
 	IMUL3Q       $0x40, CX, R10
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
 	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DI*4), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      (R13), Y3
+	VSUBPS       (R11), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y4
+	VPMULLD      Y4, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      32(R13), Y4
+	VSUBPS       32(R11), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPMULLD      Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VFMADD231PS  Y1, Y4, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip15
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk16:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Y4
+	VMOVUPS      (R13), Y5
+	VSUBPS       (R11), Y4, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y6
+	VPMULLD      Y6, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      32(R10), Y4
+	VMOVUPS      32(R13), Y5
+	VSUBPS       32(R11), Y4, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y6
+	VPMULLD      Y6, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk16
+
+skip15:
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y2, Y1
+	VPERM2I128   $0x31, Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y1, Y2
+	VPUNPCKHQDQ  Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job14
+	JMP          chosen11
+
+skip13:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      (R13), Y3
+	VSUBPS       (R11), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R11), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y5
+	VPMULLD      Y5, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      32(R13), Y5
+	VSUBPS       32(R11), Y3, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y7
+	VPMULLD      Y7, Y5, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y6
+	VMULPS       Y6, Y6, Y6
+	VSUBPS       96(R11), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y7
+	VPMULLD      Y7, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip18
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk19:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Y5
+	VMOVUPS      (R13), Y7
+	VSUBPS       (R11), Y5, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VSUBPS       64(R11), Y5, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y8
+	VPMULLD      Y8, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y5
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      32(R10), Y5
+	VMOVUPS      32(R13), Y7
+	VSUBPS       32(R11), Y5, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPMULLD      Y9, Y7, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VSUBPS       96(R11), Y5, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y8
+	VPMULLD      Y8, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VFMADD231PS  Y1, Y7, Y5
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk19
+
+skip18:
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y4, Y4, Y1
+	VPERM2I128   $0x31, Y4, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y2, Y3
+	VPERM2I128   $0x31, Y2, Y2, Y2
+	VADDPS       Y3, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job17
+	JMP          chosen11
+
+skip12:
+	CMPQ BX, $0x03
+	JHI  skip20
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	VMOVUPS      (R10), Y2
+	VMOVUPS      (R13), Y3
+	VSUBPS       (R11), Y2, Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPMULLD      Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       64(R11), Y2, Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       128(R11), Y2, Y2
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y6
+	VPMULLD      Y6, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      32(R13), Y6
+	VSUBPS       32(R11), Y3, Y7
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y8
+	VPMULLD      Y8, Y6, Y8
+	VCVTDQ2PS    Y8, Y8
+	VFMADD231PS  Y1, Y8, Y7
+	VMULPS       Y7, Y7, Y7
+	VSUBPS       96(R11), Y3, Y8
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y9
+	VPMULLD      Y9, Y6, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y8
+	VMULPS       Y8, Y8, Y8
+	VSUBPS       160(R11), Y3, Y3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y9
+	VPMULLD      Y9, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y1, Y6, Y3
+	VMULPS       Y3, Y3, Y3
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip22
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk23:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Y6
+	VMOVUPS      (R13), Y9
+	VSUBPS       (R11), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       64(R11), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VSUBPS       128(R11), Y6, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y10
+	VPMULLD      Y10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      32(R10), Y6
+	VMOVUPS      32(R13), Y9
+	VSUBPS       32(R11), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       96(R11), Y6, Y10
+	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y11
+	VPMULLD      Y11, Y9, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFMADD231PS  Y1, Y11, Y10
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VSUBPS       160(R11), Y6, Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y10
+	VPMULLD      Y10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y1, Y9, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk23
+
+skip22:
+	VADDPS       Y7, Y4, Y4
+	VADDPS       Y8, Y5, Y5
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y4, Y1
+	VPERM2I128   $0x31, Y2, Y4, Y2
+	VADDPS       Y1, Y2, Y1
+	VPERM2I128   $0x20, Y5, Y5, Y2
+	VPERM2I128   $0x31, Y5, Y5, Y3
+	VADDPS       Y2, Y3, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job21
+	JMP          chosen11
+
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job24:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
 	MOVQ         Job_States+0(BX), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
 	VMOVUPS      (R10), Y2
@@ -909,10 +1450,10 @@ group8:
 	VFMADD231PS  Y1, Y7, Y3
 	VMULPS       Y3, Y3, Y3
 	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip9
+	JEQ          skip25
 	MOVQ         Stage_Chunks+0(AX), R14
 
-chunk10:
+chunk26:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ         Stage_Stride+0(AX), R11
 	ADDQ         $0x40, R13
@@ -978,546 +1519,6 @@ chunk10:
 	VADDPS       Y7, Y3, Y3
 	DECQ         R14
 	CMPQ         R14, $0x01
-	JNE          chunk10
-
-skip9:
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y6, Y4, Y1
-	VPERM2I128   $0x31, Y6, Y4, Y3
-	VADDPS       Y1, Y3, Y1
-	VPERM2I128   $0x20, Y2, Y5, Y3
-	VPERM2I128   $0x31, Y2, Y5, Y2
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R10
-	VCVTDQ2PS    (R10)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group8
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job7
-
-skip6:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip12
-	CMPQ    BX, $0x01
-	JHI     skip13
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (R12), Y3
-	VSUBPS       (R10), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y4
-	VPMULLD      Y4, Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y1, Y3, Y2
-	VMULPS       Y2, Y2, Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      32(R12), Y4
-	VSUBPS       32(R10), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
-	VPMULLD      Y5, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VFMADD231PS  Y1, Y4, Y3
-	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip15
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk16:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Y4
-	VMOVUPS      (R12), Y5
-	VSUBPS       (R10), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y6
-	VPMULLD      Y6, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       Y4, Y4, Y4
-	VADDPS       Y4, Y2, Y2
-	VMOVUPS      32(R9), Y4
-	VMOVUPS      32(R12), Y5
-	VSUBPS       32(R10), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y6
-	VPMULLD      Y6, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       Y4, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk16
-
-skip15:
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y2, Y2, Y1
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y1
-	VPUNPCKLQDQ  Y1, Y1, Y2
-	VPUNPCKHQDQ  Y1, Y1, Y1
-	VADDPS       Y2, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job14
-	JMP          chosen11
-
-skip13:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job17:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (R12), Y3
-	VSUBPS       (R10), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
-	VPMULLD      Y5, Y3, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       Y4, Y4, Y4
-	VSUBPS       64(R10), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y5
-	VPMULLD      Y5, Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y1, Y3, Y2
-	VMULPS       Y2, Y2, Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      32(R12), Y5
-	VSUBPS       32(R10), Y3, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y7
-	VPMULLD      Y7, Y5, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y6
-	VMULPS       Y6, Y6, Y6
-	VSUBPS       96(R10), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y7
-	VPMULLD      Y7, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y3
-	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip18
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk19:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Y5
-	VMOVUPS      (R12), Y7
-	VSUBPS       (R10), Y5, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
-	VPMULLD      Y9, Y7, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y4, Y4
-	VSUBPS       64(R10), Y5, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y8
-	VPMULLD      Y8, Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y5
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      32(R9), Y5
-	VMOVUPS      32(R12), Y7
-	VSUBPS       32(R10), Y5, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
-	VPMULLD      Y9, Y7, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VADDPS       Y8, Y6, Y6
-	VSUBPS       96(R10), Y5, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y8
-	VPMULLD      Y8, Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y5
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y3, Y3
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk19
-
-skip18:
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y4, Y4, Y1
-	VPERM2I128   $0x31, Y4, Y4, Y3
-	VADDPS       Y1, Y3, Y1
-	VPERM2I128   $0x20, Y2, Y2, Y3
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job17
-	JMP          chosen11
-
-skip12:
-	CMPQ BX, $0x03
-	JHI  skip20
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (R12), Y3
-	VSUBPS       (R10), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
-	VPMULLD      Y5, Y3, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       Y4, Y4, Y4
-	VSUBPS       64(R10), Y2, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y6
-	VPMULLD      Y6, Y3, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y1, Y6, Y5
-	VMULPS       Y5, Y5, Y5
-	VSUBPS       128(R10), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y6
-	VPMULLD      Y6, Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y1, Y3, Y2
-	VMULPS       Y2, Y2, Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      32(R12), Y6
-	VSUBPS       32(R10), Y3, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y8
-	VPMULLD      Y8, Y6, Y8
-	VCVTDQ2PS    Y8, Y8
-	VFMADD231PS  Y1, Y8, Y7
-	VMULPS       Y7, Y7, Y7
-	VSUBPS       96(R10), Y3, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y9
-	VPMULLD      Y9, Y6, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VSUBPS       160(R10), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y9
-	VPMULLD      Y9, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y1, Y6, Y3
-	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip22
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk23:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Y6
-	VMOVUPS      (R12), Y9
-	VSUBPS       (R10), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VSUBPS       64(R10), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VSUBPS       128(R10), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y10
-	VPMULLD      Y10, Y9, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y2, Y2
-	VMOVUPS      32(R9), Y6
-	VMOVUPS      32(R12), Y9
-	VSUBPS       32(R10), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y7, Y7
-	VSUBPS       96(R10), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y11
-	VPMULLD      Y11, Y9, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y8, Y8
-	VSUBPS       160(R10), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y10
-	VPMULLD      Y10, Y9, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y3, Y3
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk23
-
-skip22:
-	VADDPS       Y7, Y4, Y4
-	VADDPS       Y8, Y5, Y5
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y2, Y4, Y1
-	VPERM2I128   $0x31, Y2, Y4, Y2
-	VADDPS       Y1, Y2, Y1
-	VPERM2I128   $0x20, Y5, Y5, Y2
-	VPERM2I128   $0x31, Y5, Y5, Y3
-	VADDPS       Y2, Y3, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job21
-	JMP          chosen11
-
-skip20:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job24:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (R12), Y3
-	VSUBPS       (R10), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y5
-	VPMULLD      Y5, Y3, Y5
-	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       Y4, Y4, Y4
-	VSUBPS       64(R10), Y2, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y6
-	VPMULLD      Y6, Y3, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y1, Y6, Y5
-	VMULPS       Y5, Y5, Y5
-	VSUBPS       128(R10), Y2, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y7
-	VPMULLD      Y7, Y3, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y6
-	VMULPS       Y6, Y6, Y6
-	VSUBPS       192(R10), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y7
-	VPMULLD      Y7, Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VFMADD231PS  Y1, Y3, Y2
-	VMULPS       Y2, Y2, Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      32(R12), Y7
-	VSUBPS       32(R10), Y3, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y9
-	VPMULLD      Y9, Y7, Y9
-	VCVTDQ2PS    Y9, Y9
-	VFMADD231PS  Y1, Y9, Y8
-	VMULPS       Y8, Y8, Y8
-	VSUBPS       96(R10), Y3, Y9
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y10
-	VPMULLD      Y10, Y7, Y10
-	VCVTDQ2PS    Y10, Y10
-	VFMADD231PS  Y1, Y10, Y9
-	VMULPS       Y9, Y9, Y9
-	VSUBPS       160(R10), Y3, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y11
-	VPMULLD      Y11, Y7, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VMULPS       Y10, Y10, Y10
-	VSUBPS       224(R10), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y11
-	VPMULLD      Y11, Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VFMADD231PS  Y1, Y7, Y3
-	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip25
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk26:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Y7
-	VMOVUPS      (R12), Y11
-	VSUBPS       (R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y4, Y4
-	VSUBPS       64(R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y5, Y5
-	VSUBPS       128(R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y6, Y6
-	VSUBPS       192(R10), Y7, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y12
-	VPMULLD      Y12, Y11, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y7
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y2, Y2
-	VMOVUPS      32(R9), Y7
-	VMOVUPS      32(R12), Y11
-	VSUBPS       32(R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y8, Y8
-	VSUBPS       96(R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y9, Y9
-	VSUBPS       160(R10), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R11), Y13
-	VPMULLD      Y13, Y11, Y13
-	VCVTDQ2PS    Y13, Y13
-	VFMADD231PS  Y1, Y13, Y12
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VSUBPS       224(R10), Y7, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+12(R11), Y12
-	VPMULLD      Y12, Y11, Y11
-	VCVTDQ2PS    Y11, Y11
-	VFMADD231PS  Y1, Y11, Y7
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y3, Y3
-	DECQ         R13
-	CMPQ         R13, $0x01
 	JNE          chunk26
 
 skip25:
@@ -1536,7 +1537,6 @@ skip25:
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
@@ -1772,11 +1772,344 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL     Job_Firsts+0(BX)(CX*4), R8
-	ADDQ     DI, R8
-	MOVQ     Stage_Tags+0(AX), R9
+	LEAQ     (R8)(DI*1), R11
+	IMUL3Q   $0x40, CX, R12
+	ADDQ     Job_Bulb+0(BX), R12
+	IMUL3Q   $0x40, R11, R13
+	ADDQ     Job_Weights+0(BX), R13
+	VMOVUPS  (R12), Y1
+	VPSUBW   (R13), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R13), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R13), Y1, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   192(R13), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R12), Y5
+	VPSUBW   32(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R13), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip6
+	MOVQ     Stage_Chunks+0(AX), R14
+
+chunk7:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ     Stage_Stride+0(AX), R13
+	VMOVUPS  (R12), Y5
+	VPSUBW   (R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   64(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   128(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   192(R13), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VMOVUPS  32(R12), Y5
+	VPSUBW   32(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R13), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	DECQ     R14
+	CMPQ     R14, $0x01
+	JNE      chunk7
+
+skip6:
+	VPERM2I128  $0x20, Y4, Y2, Y5
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPADDD      Y5, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y3, Y4
+	VPERM2I128  $0x31, Y1, Y3, Y1
+	VPADDD      Y4, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	VPMULUDQ    (R10)(R11*8), Y1, Y1
+	VORPS       (R9)(DI*8), Y1, Y1
+	VMINPD      Y1, Y0, Y0
+	ADDQ        $0x04, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Y0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip9
+	CMPQ    BX, $0x01
+	JHI     skip10
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job11:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Y1
+	VPSUBW   (R11), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R10), Y2
+	VPSUBW   32(R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip12
+	MOVQ     Stage_Chunks+0(AX), R12
+
+chunk13:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y2
+	VPSUBW   (R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  32(R10), Y2
+	VPSUBW   32(R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk13
+
+skip12:
+	VPERM2I128  $0x20, Y1, Y1, Y2
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y1, Y2
+	VPUNPCKHQDQ Y1, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job11
+	JMP         chosen8
+
+skip10:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job14:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Y1
+	VPSUBW   (R11), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R11), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R10), Y3
+	VPSUBW   32(R11), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   96(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip15
+	MOVQ     Stage_Chunks+0(AX), R12
+
+chunk16:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y3
+	VPSUBW   (R11), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   64(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  32(R10), Y3
+	VPSUBW   32(R11), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSUBW   96(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk16
+
+skip15:
+	VPERM2I128  $0x20, Y2, Y2, Y3
+	VPERM2I128  $0x31, Y2, Y2, Y2
+	VPADDD      Y3, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y1, Y3
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job14
+	JMP         chosen8
+
+skip9:
+	CMPQ BX, $0x03
+	JHI  skip17
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job18:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Y1
+	VPSUBW   (R11), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R11), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R11), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R10), Y4
+	VPSUBW   32(R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   96(R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   160(R11), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip19
+	MOVQ     Stage_Chunks+0(AX), R12
+
+chunk20:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y4
+	VPSUBW   (R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   64(R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   128(R11), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  32(R10), Y4
+	VPSUBW   32(R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   96(R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   160(R11), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	DECQ     R12
+	CMPQ     R12, $0x01
+	JNE      chunk20
+
+skip19:
+	VPERM2I128  $0x20, Y1, Y2, Y4
+	VPERM2I128  $0x31, Y1, Y2, Y1
+	VPADDD      Y4, Y1, Y1
+	VPERM2I128  $0x20, Y3, Y3, Y2
+	VPERM2I128  $0x31, Y3, Y3, Y3
+	VPADDD      Y2, Y3, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job18
+	JMP         chosen8
+
+skip17:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
 	IMUL3Q   $0x40, CX, R10
 	ADDQ     Job_Bulb+0(BX), R10
 	IMUL3Q   $0x40, R8, R11
@@ -1804,10 +2137,10 @@ group5:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip6
+	JEQ      skip22
 	MOVQ     Stage_Chunks+0(AX), R12
 
-chunk7:
+chunk23:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     Stage_Stride+0(AX), R11
 	VMOVUPS  (R10), Y5
@@ -1838,338 +2171,6 @@ chunk7:
 	VPADDD   Y5, Y1, Y1
 	DECQ     R12
 	CMPQ     R12, $0x01
-	JNE      chunk7
-
-skip6:
-	VPERM2I128  $0x20, Y4, Y2, Y5
-	VPERM2I128  $0x31, Y4, Y2, Y2
-	VPADDD      Y5, Y2, Y2
-	VPERM2I128  $0x20, Y1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VPADDD      Y4, Y1, Y1
-	VPUNPCKLQDQ Y1, Y2, Y3
-	VPUNPCKHQDQ Y1, Y2, Y1
-	VPADDD      Y3, Y1, Y1
-	VPSRLQ      $0x20, Y1, Y2
-	VPADDD      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R10
-	VPMULUDQ    (R10)(R8*8), Y1, Y1
-	VORPS       (R9)(DI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	ADDQ        $0x04, DI
-	CMPQ        DI, DX
-	JNE         group5
-	VMOVUPS     Y0, Job_BestKeys+0(BX)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip9
-	CMPQ    BX, $0x01
-	JHI     skip10
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job11:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Y1
-	VPSUBW   (R10), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R9), Y2
-	VPSUBW   32(R10), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip12
-	MOVQ     Stage_Chunks+0(AX), R11
-
-chunk13:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y2
-	VPSUBW   (R10), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	VMOVUPS  32(R9), Y2
-	VPSUBW   32(R10), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	DECQ     R11
-	CMPQ     R11, $0x01
-	JNE      chunk13
-
-skip12:
-	VPERM2I128  $0x20, Y1, Y1, Y2
-	VPERM2I128  $0x31, Y1, Y1, Y1
-	VPADDD      Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y1, Y2
-	VPUNPCKHQDQ Y1, Y1, Y1
-	VPADDD      Y2, Y1, Y1
-	VPSRLQ      $0x20, Y1, Y2
-	VPADDD      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job11
-	JMP         chosen8
-
-skip10:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Y1
-	VPSUBW   (R10), Y1, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPSUBW   64(R10), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R9), Y3
-	VPSUBW   32(R10), Y3, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSUBW   96(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip15
-	MOVQ     Stage_Chunks+0(AX), R11
-
-chunk16:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y3
-	VPSUBW   (R10), Y3, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSUBW   64(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y1, Y1
-	VMOVUPS  32(R9), Y3
-	VPSUBW   32(R10), Y3, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSUBW   96(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y1, Y1
-	DECQ     R11
-	CMPQ     R11, $0x01
-	JNE      chunk16
-
-skip15:
-	VPERM2I128  $0x20, Y2, Y2, Y3
-	VPERM2I128  $0x31, Y2, Y2, Y2
-	VPADDD      Y3, Y2, Y2
-	VPERM2I128  $0x20, Y1, Y1, Y3
-	VPERM2I128  $0x31, Y1, Y1, Y1
-	VPADDD      Y3, Y1, Y1
-	VPUNPCKLQDQ Y1, Y2, Y3
-	VPUNPCKHQDQ Y1, Y2, Y1
-	VPADDD      Y3, Y1, Y1
-	VPSRLQ      $0x20, Y1, Y2
-	VPADDD      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job14
-	JMP         chosen8
-
-skip9:
-	CMPQ BX, $0x03
-	JHI  skip17
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Y1
-	VPSUBW   (R10), Y1, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPSUBW   64(R10), Y1, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPSUBW   128(R10), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R9), Y4
-	VPSUBW   32(R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   96(R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   160(R10), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip19
-	MOVQ     Stage_Chunks+0(AX), R11
-
-chunk20:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y4
-	VPSUBW   (R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   64(R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   128(R10), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VMOVUPS  32(R9), Y4
-	VPSUBW   32(R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   96(R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   160(R10), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	DECQ     R11
-	CMPQ     R11, $0x01
-	JNE      chunk20
-
-skip19:
-	VPERM2I128  $0x20, Y1, Y2, Y4
-	VPERM2I128  $0x31, Y1, Y2, Y1
-	VPADDD      Y4, Y1, Y1
-	VPERM2I128  $0x20, Y3, Y3, Y2
-	VPERM2I128  $0x31, Y3, Y3, Y3
-	VPADDD      Y2, Y3, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
-	VPADDD      Y3, Y1, Y1
-	VPSRLQ      $0x20, Y1, Y2
-	VPADDD      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job18
-	JMP         chosen8
-
-skip17:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Y1
-	VPSUBW   (R10), Y1, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPSUBW   64(R10), Y1, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPSUBW   128(R10), Y1, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPSUBW   192(R10), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R9), Y5
-	VPSUBW   32(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   96(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   160(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   224(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip22
-	MOVQ     Stage_Chunks+0(AX), R11
-
-chunk23:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y5
-	VPSUBW   (R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   64(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   128(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   192(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	VMOVUPS  32(R9), Y5
-	VPSUBW   32(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   96(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   160(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   224(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	DECQ     R11
-	CMPQ     R11, $0x01
 	JNE      chunk23
 
 skip22:
@@ -2184,7 +2185,6 @@ skip22:
 	VPADDD      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VORPS       Y0, Y1, Y1
 	VMINPD      Job_BestKeys+0(BX), Y1, Y1
@@ -3041,11 +3041,442 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL   Job_Firsts+0(BX)(CX*4), R8
-	ADDQ   DI, R8
-	MOVQ   Stage_Tags+0(AX), R9
+	LEAQ   (R8)(DI*1), R11
+	IMUL3Q $0x40, CX, R12
+	ADDQ   Job_Bulb+0(BX), R12
+	IMUL3Q $0x40, R11, R13
+	ADDQ   Job_Weights+0(BX), R13
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   Stage_Chunks+0(AX), R14
+
+span6:
+	MOVQ     Stage_Span+0(AX), R15
+	CMPQ     R15, R14
+	CMOVQGT  R14, R15
+	VMOVUPS  (R12), Y5
+	VPSUBW   (R13), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPSUBW   64(R13), Y5, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPSUBW   128(R13), Y5, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPSUBW   192(R13), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VMOVUPS  32(R12), Y9
+	VPSUBW   32(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R13), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	CMPQ     R15, $0x01
+	JEQ      skip7
+
+chunk8:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ     Stage_Stride+0(AX), R13
+	VMOVUPS  (R12), Y9
+	VPSUBW   (R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   64(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   128(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   192(R13), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	VMOVUPS  32(R12), Y9
+	VPSUBW   32(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y6, Y6
+	VPSUBW   96(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y7, Y7
+	VPSUBW   160(R13), Y9, Y10
+	VPMADDWD Y10, Y10, Y10
+	VPADDD   Y10, Y8, Y8
+	VPSUBW   224(R13), Y9, Y9
+	VPMADDWD Y9, Y9, Y9
+	VPADDD   Y9, Y5, Y5
+	DECQ     R15
+	CMPQ     R15, $0x01
+	JNE      chunk8
+
+skip7:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ        Stage_Stride+0(AX), R13
+	VXORPS      Y9, Y9, Y9
+	VPUNPCKLDQ  Y9, Y6, Y10
+	VPUNPCKHDQ  Y9, Y6, Y6
+	VPADDQ      Y10, Y6, Y6
+	VPADDQ      Y6, Y1, Y1
+	VPUNPCKLDQ  Y9, Y7, Y6
+	VPUNPCKHDQ  Y9, Y7, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y2, Y2
+	VPUNPCKLDQ  Y9, Y8, Y6
+	VPUNPCKHDQ  Y9, Y8, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y6, Y3, Y3
+	VPUNPCKLDQ  Y9, Y5, Y6
+	VPUNPCKHDQ  Y9, Y5, Y5
+	VPADDQ      Y6, Y5, Y5
+	VPADDQ      Y5, Y4, Y4
+	SUBQ        Stage_Span+0(AX), R14
+	JGT         span6
+	VPERM2I128  $0x20, Y3, Y1, Y5
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDQ      Y5, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y2, Y3
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPADDQ      Y3, Y2, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDQ      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPMULUDQ    (R10)(R11*8), Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPMULUDQ    (R10)(R11*8), Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VORPS       (R9)(DI*8), Y1, Y1
+	VMINPD      Y1, Y0, Y0
+	ADDQ        $0x04, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Y0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip10
+	CMPQ    BX, $0x01
+	JHI     skip11
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job12:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Y1, Y1, Y1
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span13:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Y2
+	VPSUBW   (R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VMOVUPS  32(R10), Y3
+	VPSUBW   32(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	CMPQ     R13, $0x01
+	JEQ      skip14
+
+chunk15:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y3
+	VPSUBW   (R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	VMOVUPS  32(R10), Y3
+	VPSUBW   32(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPADDD   Y3, Y2, Y2
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk15
+
+skip14:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Y3, Y3, Y3
+	VPUNPCKLDQ  Y3, Y2, Y4
+	VPUNPCKHDQ  Y3, Y2, Y2
+	VPADDQ      Y4, Y2, Y2
+	VPADDQ      Y2, Y1, Y1
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span13
+	VPERM2I128  $0x20, Y1, Y1, Y2
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y1, Y2
+	VPUNPCKHQDQ Y1, Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job12
+	JMP         chosen9
+
+skip11:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job16:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span17:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Y3
+	VPSUBW   (R11), Y3, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   64(R11), Y3, Y3
+	VPMADDWD Y3, Y3, Y3
+	VMOVUPS  32(R10), Y5
+	VPSUBW   32(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   96(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	CMPQ     R13, $0x01
+	JEQ      skip18
+
+chunk19:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y5
+	VPSUBW   (R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   64(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VMOVUPS  32(R10), Y5
+	VPSUBW   32(R11), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   96(R11), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk19
+
+skip18:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Y5, Y5, Y5
+	VPUNPCKLDQ  Y5, Y4, Y6
+	VPUNPCKHDQ  Y5, Y4, Y4
+	VPADDQ      Y6, Y4, Y4
+	VPADDQ      Y4, Y1, Y1
+	VPUNPCKLDQ  Y5, Y3, Y4
+	VPUNPCKHDQ  Y5, Y3, Y3
+	VPADDQ      Y4, Y3, Y3
+	VPADDQ      Y3, Y2, Y2
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span17
+	VPERM2I128  $0x20, Y1, Y1, Y3
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDQ      Y3, Y1, Y1
+	VPERM2I128  $0x20, Y2, Y2, Y3
+	VPERM2I128  $0x31, Y2, Y2, Y2
+	VPADDQ      Y3, Y2, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDQ      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job16
+	JMP         chosen9
+
+skip10:
+	CMPQ BX, $0x03
+	JHI  skip20
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span22:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Y4
+	VPSUBW   (R11), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPSUBW   64(R11), Y4, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPSUBW   128(R11), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VMOVUPS  32(R10), Y7
+	VPSUBW   32(R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   96(R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   160(R11), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	CMPQ     R13, $0x01
+	JEQ      skip23
+
+chunk24:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Y7
+	VPSUBW   (R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   64(R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   128(R11), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	VMOVUPS  32(R10), Y7
+	VPSUBW   32(R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y5, Y5
+	VPSUBW   96(R11), Y7, Y8
+	VPMADDWD Y8, Y8, Y8
+	VPADDD   Y8, Y6, Y6
+	VPSUBW   160(R11), Y7, Y7
+	VPMADDWD Y7, Y7, Y7
+	VPADDD   Y7, Y4, Y4
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk24
+
+skip23:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Y7, Y7, Y7
+	VPUNPCKLDQ  Y7, Y5, Y8
+	VPUNPCKHDQ  Y7, Y5, Y5
+	VPADDQ      Y8, Y5, Y5
+	VPADDQ      Y5, Y1, Y1
+	VPUNPCKLDQ  Y7, Y6, Y5
+	VPUNPCKHDQ  Y7, Y6, Y6
+	VPADDQ      Y5, Y6, Y5
+	VPADDQ      Y5, Y2, Y2
+	VPUNPCKLDQ  Y7, Y4, Y5
+	VPUNPCKHDQ  Y7, Y4, Y4
+	VPADDQ      Y5, Y4, Y4
+	VPADDQ      Y4, Y3, Y3
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span22
+	VPERM2I128  $0x20, Y3, Y1, Y4
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDQ      Y4, Y1, Y1
+	VPERM2I128  $0x20, Y2, Y2, Y3
+	VPERM2I128  $0x31, Y2, Y2, Y2
+	VPADDQ      Y3, Y2, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDQ      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
+	VPADDQ      Y2, Y1, Y1
+	VORPS       Y0, Y1, Y1
+	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ      $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job21
+	JMP         chosen9
+
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
 	IMUL3Q $0x40, CX, R10
 	ADDQ   Job_Bulb+0(BX), R10
 	IMUL3Q $0x40, R8, R11
@@ -3056,7 +3487,7 @@ group5:
 	VXORPS Y4, Y4, Y4
 	MOVQ   Stage_Chunks+0(AX), R12
 
-span6:
+span26:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -3083,9 +3514,9 @@ span6:
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
 	CMPQ     R13, $0x01
-	JEQ      skip7
+	JEQ      skip27
 
-chunk8:
+chunk28:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     Stage_Stride+0(AX), R11
 	VMOVUPS  (R10), Y9
@@ -3116,9 +3547,9 @@ chunk8:
 	VPADDD   Y9, Y5, Y5
 	DECQ     R13
 	CMPQ     R13, $0x01
-	JNE      chunk8
+	JNE      chunk28
 
-skip7:
+skip27:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ        Stage_Stride+0(AX), R11
 	VXORPS      Y9, Y9, Y9
@@ -3139,436 +3570,6 @@ skip7:
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y5, Y4, Y4
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span6
-	VPERM2I128  $0x20, Y3, Y1, Y5
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDQ      Y5, Y1, Y1
-	VPERM2I128  $0x20, Y4, Y2, Y3
-	VPERM2I128  $0x31, Y4, Y2, Y2
-	VPADDQ      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
-	VPADDQ      Y3, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R10
-	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R10)(R8*8), Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R10)(R8*8), Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	VORPS       (R9)(DI*8), Y1, Y1
-	VMINPD      Y1, Y0, Y0
-	ADDQ        $0x04, DI
-	CMPQ        DI, DX
-	JNE         group5
-	VMOVUPS     Y0, Job_BestKeys+0(BX)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip10
-	CMPQ    BX, $0x01
-	JHI     skip11
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job12:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Y1, Y1, Y1
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span13:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Y2
-	VPSUBW   (R10), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VMOVUPS  32(R9), Y3
-	VPSUBW   32(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y2, Y2
-	CMPQ     R12, $0x01
-	JEQ      skip14
-
-chunk15:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y3
-	VPSUBW   (R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y2, Y2
-	VMOVUPS  32(R9), Y3
-	VPSUBW   32(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPADDD   Y3, Y2, Y2
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk15
-
-skip14:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Y3, Y3, Y3
-	VPUNPCKLDQ  Y3, Y2, Y4
-	VPUNPCKHDQ  Y3, Y2, Y2
-	VPADDQ      Y4, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span13
-	VPERM2I128  $0x20, Y1, Y1, Y2
-	VPERM2I128  $0x31, Y1, Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y1, Y2
-	VPUNPCKHQDQ Y1, Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R9)(R8*8), Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job12
-	JMP         chosen9
-
-skip11:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job16:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span17:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Y3
-	VPSUBW   (R10), Y3, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPSUBW   64(R10), Y3, Y3
-	VPMADDWD Y3, Y3, Y3
-	VMOVUPS  32(R9), Y5
-	VPSUBW   32(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   96(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	CMPQ     R12, $0x01
-	JEQ      skip18
-
-chunk19:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y5
-	VPSUBW   (R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   64(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VMOVUPS  32(R9), Y5
-	VPSUBW   32(R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   96(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk19
-
-skip18:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Y5, Y5, Y5
-	VPUNPCKLDQ  Y5, Y4, Y6
-	VPUNPCKHDQ  Y5, Y4, Y4
-	VPADDQ      Y6, Y4, Y4
-	VPADDQ      Y4, Y1, Y1
-	VPUNPCKLDQ  Y5, Y3, Y4
-	VPUNPCKHDQ  Y5, Y3, Y3
-	VPADDQ      Y4, Y3, Y3
-	VPADDQ      Y3, Y2, Y2
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span17
-	VPERM2I128  $0x20, Y1, Y1, Y3
-	VPERM2I128  $0x31, Y1, Y1, Y1
-	VPADDQ      Y3, Y1, Y1
-	VPERM2I128  $0x20, Y2, Y2, Y3
-	VPERM2I128  $0x31, Y2, Y2, Y2
-	VPADDQ      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
-	VPADDQ      Y3, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R9)(R8*8), Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job16
-	JMP         chosen9
-
-skip10:
-	CMPQ BX, $0x03
-	JHI  skip20
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span22:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Y4
-	VPSUBW   (R10), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPSUBW   64(R10), Y4, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPSUBW   128(R10), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VMOVUPS  32(R9), Y7
-	VPSUBW   32(R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y5, Y5
-	VPSUBW   96(R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y6, Y6
-	VPSUBW   160(R10), Y7, Y7
-	VPMADDWD Y7, Y7, Y7
-	VPADDD   Y7, Y4, Y4
-	CMPQ     R12, $0x01
-	JEQ      skip23
-
-chunk24:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y7
-	VPSUBW   (R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y5, Y5
-	VPSUBW   64(R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y6, Y6
-	VPSUBW   128(R10), Y7, Y7
-	VPMADDWD Y7, Y7, Y7
-	VPADDD   Y7, Y4, Y4
-	VMOVUPS  32(R9), Y7
-	VPSUBW   32(R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y5, Y5
-	VPSUBW   96(R10), Y7, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPADDD   Y8, Y6, Y6
-	VPSUBW   160(R10), Y7, Y7
-	VPMADDWD Y7, Y7, Y7
-	VPADDD   Y7, Y4, Y4
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk24
-
-skip23:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Y7, Y7, Y7
-	VPUNPCKLDQ  Y7, Y5, Y8
-	VPUNPCKHDQ  Y7, Y5, Y5
-	VPADDQ      Y8, Y5, Y5
-	VPADDQ      Y5, Y1, Y1
-	VPUNPCKLDQ  Y7, Y6, Y5
-	VPUNPCKHDQ  Y7, Y6, Y6
-	VPADDQ      Y5, Y6, Y5
-	VPADDQ      Y5, Y2, Y2
-	VPUNPCKLDQ  Y7, Y4, Y5
-	VPUNPCKHDQ  Y7, Y4, Y4
-	VPADDQ      Y5, Y4, Y4
-	VPADDQ      Y4, Y3, Y3
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span22
-	VPERM2I128  $0x20, Y3, Y1, Y4
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDQ      Y4, Y1, Y1
-	VPERM2I128  $0x20, Y2, Y2, Y3
-	VPERM2I128  $0x31, Y2, Y2, Y2
-	VPADDQ      Y3, Y2, Y2
-	VPUNPCKLQDQ Y2, Y1, Y3
-	VPUNPCKHQDQ Y2, Y1, Y1
-	VPADDQ      Y3, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R9)(R8*8), Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R9)(R8*8), Y1, Y1
-	VPADDQ      Y2, Y1, Y1
-	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ      $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VPSHUFD     $0x4e, Y1, Y2
-	VMINPD      Y2, Y1, Y1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job21
-	JMP         chosen9
-
-skip20:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job25:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span26:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Y5
-	VPSUBW   (R10), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPSUBW   64(R10), Y5, Y7
-	VPMADDWD Y7, Y7, Y7
-	VPSUBW   128(R10), Y5, Y8
-	VPMADDWD Y8, Y8, Y8
-	VPSUBW   192(R10), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VMOVUPS  32(R9), Y9
-	VPSUBW   32(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y6, Y6
-	VPSUBW   96(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y7, Y7
-	VPSUBW   160(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y8, Y8
-	VPSUBW   224(R10), Y9, Y9
-	VPMADDWD Y9, Y9, Y9
-	VPADDD   Y9, Y5, Y5
-	CMPQ     R12, $0x01
-	JEQ      skip27
-
-chunk28:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Y9
-	VPSUBW   (R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y6, Y6
-	VPSUBW   64(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y7, Y7
-	VPSUBW   128(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y8, Y8
-	VPSUBW   192(R10), Y9, Y9
-	VPMADDWD Y9, Y9, Y9
-	VPADDD   Y9, Y5, Y5
-	VMOVUPS  32(R9), Y9
-	VPSUBW   32(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y6, Y6
-	VPSUBW   96(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y7, Y7
-	VPSUBW   160(R10), Y9, Y10
-	VPMADDWD Y10, Y10, Y10
-	VPADDD   Y10, Y8, Y8
-	VPSUBW   224(R10), Y9, Y9
-	VPMADDWD Y9, Y9, Y9
-	VPADDD   Y9, Y5, Y5
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk28
-
-skip27:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Y9, Y9, Y9
-	VPUNPCKLDQ  Y9, Y6, Y10
-	VPUNPCKHDQ  Y9, Y6, Y6
-	VPADDQ      Y10, Y6, Y6
-	VPADDQ      Y6, Y1, Y1
-	VPUNPCKLDQ  Y9, Y7, Y6
-	VPUNPCKHDQ  Y9, Y7, Y7
-	VPADDQ      Y6, Y7, Y6
-	VPADDQ      Y6, Y2, Y2
-	VPUNPCKLDQ  Y9, Y8, Y6
-	VPUNPCKHDQ  Y9, Y8, Y7
-	VPADDQ      Y6, Y7, Y6
-	VPADDQ      Y6, Y3, Y3
-	VPUNPCKLDQ  Y9, Y5, Y6
-	VPUNPCKHDQ  Y9, Y5, Y5
-	VPADDQ      Y6, Y5, Y5
-	VPADDQ      Y5, Y4, Y4
-	SUBQ        Stage_Span+0(AX), R11
 	JGT         span26
 	VPERM2I128  $0x20, Y3, Y1, Y5
 	VPERM2I128  $0x31, Y3, Y1, Y1
@@ -3579,7 +3580,6 @@ skip27:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
-	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Y1, Y2
 	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
@@ -4280,3 +4280,1221 @@ skip4:
 	JNE          job1
 	VZEROUPPER
 	RET
+
+// func tabulateAVX2(p *byte)
+// Requires: AVX, AVX2
+TEXT ·tabulateAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+cue2:
+	IMUL3Q   $0x40, BX, SI
+	ADDQ     Job_Bulb+0(CX), SI
+	VMOVUPS  (SI), Y0
+	VPMADDWD Y0, Y0, Y0
+	VMOVUPS  64(SI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  128(SI), Y2
+	VPMADDWD Y2, Y2, Y2
+	VMOVUPS  192(SI), Y3
+	VPMADDWD Y3, Y3, Y3
+	VMOVUPS  32(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip3
+	MOVQ     Stage_Chunks+0(AX), DI
+
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  64(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  128(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  192(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	VMOVUPS  32(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(SI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	DECQ     DI
+	CMPQ     DI, $0x01
+	JNE      chunk4
+
+skip3:
+	VPERM2I128  $0x20, Y2, Y0, Y4
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VPADDD      Y4, Y0, Y0
+	VPERM2I128  $0x20, Y3, Y1, Y2
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPADDD      Y2, Y0, Y0
+	VPSRLQ      $0x20, Y0, Y1
+	VPADDD      Y1, Y0, Y0
+	VPSHUFD     $0x08, Y0, Y0
+	VPERMQ      $0x08, Y0, Y0
+	VMOVAPS     X0, X0
+	VMOVUPS     X0, Job_Energies+0(CX)(BX*4)
+	ADDQ        $0x04, BX
+	CMPQ        BX, Stage_Cues+0(AX)
+	JLT         cue2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+tile5:
+	XORL DI, DI
+
+cue6:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(CX), R8
+	MOVQ   BX, R9
+	MOVQ   Stage_Chunks+0(AX), R10
+
+chunk7:
+	MOVQ R8, R11
+	MOVQ $0x00000010, R12
+
+pair8:
+	VMOVUPS      (R9), Y8
+	VMOVUPS      32(R9), Y9
+	VPBROADCASTD (R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y4, Y4
+	VPBROADCASTD 64(R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y1, Y1
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTD 128(R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y6, Y6
+	VPBROADCASTD 192(R11), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x04, R11
+	ADDQ         $0x00000080, R9
+	DECQ         R12
+	JNE          pair8
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
+	DECQ         R10
+	JNE          chunk7
+	MOVQ         Job_Norms+0(CX), R8
+	MOVQ         DI, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
+	VPADDD       Y0, Y0, Y0
+	VPADDD       (R8)(SI*4), Y8, Y9
+	VPSUBD       Y0, Y9, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	VPADDD       Y4, Y4, Y0
+	VPADDD       32(R8)(SI*4), Y8, Y4
+	VPSUBD       Y0, Y4, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
+	VPADDD       Y1, Y1, Y1
+	VPADDD       (R8)(SI*4), Y0, Y4
+	VPSUBD       Y1, Y4, Y1
+	VMOVUPS      Y1, (R9)(SI*4)
+	VPADDD       Y5, Y5, Y1
+	VPADDD       32(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
+	VPADDD       Y2, Y2, Y1
+	VPADDD       (R8)(SI*4), Y0, Y2
+	VPSUBD       Y1, Y2, Y1
+	VMOVUPS      Y1, (R9)(SI*4)
+	VPADDD       Y6, Y6, Y1
+	VPADDD       32(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
+	VPADDD       Y3, Y3, Y1
+	VPADDD       (R8)(SI*4), Y0, Y2
+	VPSUBD       Y1, Y2, Y1
+	VMOVUPS      Y1, (R9)(SI*4)
+	VPADDD       Y7, Y7, Y1
+	VPADDD       32(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	ADDQ         $0x04, DI
+	CMPQ         DI, Stage_Cues+0(AX)
+	JLT          cue6
+	XORL         DI, DI
+
+cue9:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(CX), R8
+	MOVQ   BX, R9
+	MOVQ   Stage_Chunks+0(AX), R10
+
+chunk10:
+	MOVQ R8, R11
+	MOVQ $0x00000010, R12
+
+pair11:
+	VMOVUPS      64(R9), Y8
+	VMOVUPS      96(R9), Y9
+	VPBROADCASTD (R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y4, Y4
+	VPBROADCASTD 64(R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y1, Y1
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTD 128(R11), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y6, Y6
+	VPBROADCASTD 192(R11), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x04, R11
+	ADDQ         $0x00000080, R9
+	DECQ         R12
+	JNE          pair11
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
+	DECQ         R10
+	JNE          chunk10
+	MOVQ         Job_Norms+0(CX), R8
+	MOVQ         DI, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
+	VPADDD       Y0, Y0, Y0
+	VPADDD       64(R8)(SI*4), Y8, Y9
+	VPSUBD       Y0, Y9, Y0
+	VMOVUPS      Y0, 64(R9)(SI*4)
+	VPADDD       Y4, Y4, Y0
+	VPADDD       96(R8)(SI*4), Y8, Y4
+	VPSUBD       Y0, Y4, Y0
+	VMOVUPS      Y0, 96(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
+	VPADDD       Y1, Y1, Y1
+	VPADDD       64(R8)(SI*4), Y0, Y4
+	VPSUBD       Y1, Y4, Y1
+	VMOVUPS      Y1, 64(R9)(SI*4)
+	VPADDD       Y5, Y5, Y1
+	VPADDD       96(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
+	VPADDD       Y2, Y2, Y1
+	VPADDD       64(R8)(SI*4), Y0, Y2
+	VPSUBD       Y1, Y2, Y1
+	VMOVUPS      Y1, 64(R9)(SI*4)
+	VPADDD       Y6, Y6, Y1
+	VPADDD       96(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
+	VPADDD       Y3, Y3, Y1
+	VPADDD       64(R8)(SI*4), Y0, Y2
+	VPSUBD       Y1, Y2, Y1
+	VMOVUPS      Y1, 64(R9)(SI*4)
+	VPADDD       Y7, Y7, Y1
+	VPADDD       96(R8)(SI*4), Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	ADDQ         $0x04, DI
+	CMPQ         DI, Stage_Cues+0(AX)
+	JLT          cue9
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x20, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          tile5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func sampleTabledAVX2(p *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sampleTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+cue1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Y0
+	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         CX, R11
+	IMULQ        Stage_TableBytes+0(AX), R11
+	ADDQ         Job_Table+0(BX), R11
+
+group5:
+	LEAQ      (R8)(DI*1), R12
+	VPMOVZXDQ (R11)(R12*4), Y1
+	VPMULUDQ  (R10)(R12*8), Y1, Y1
+	VORPS     (R9)(DI*8), Y1, Y1
+	VMINPD    Y1, Y0, Y0
+	ADDQ      $0x04, DI
+	CMPQ      DI, DX
+	JNE       group5
+	VMOVUPS   Y0, Job_BestKeys+0(BX)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip7
+	CMPQ    BX, $0x01
+	JHI     skip8
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job9:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	VMINPD    Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job9
+	JMP       chosen6
+
+skip8:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job10:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	VMINPD    Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job10
+	JMP       chosen6
+
+skip7:
+	CMPQ BX, $0x03
+	JHI  skip11
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job12:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	VMINPD    Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job12
+	JMP       chosen6
+
+skip11:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	VMINPD    Job_BestKeys+0(BX), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job13
+
+chosen6:
+skip2:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip15
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip16
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job17:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip18
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk19:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	CMPQ    R8, $0x01
+	JNE     chunk19
+
+skip18:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job17
+	JMP  chosen14
+
+skip16:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job20:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare21
+
+back22:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip23
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk24:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, 32(R8)
+	VMOVUPS  Y5, 32(SI)
+	DECQ     R9
+	CMPQ     R9, $0x01
+	JNE      chunk24
+
+skip23:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job20
+	JMP  chosen14
+
+skip15:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip25
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job26:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare27
+
+back28:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, (R8)
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Y9, 32(R8)
+	VMOVUPS      Y7, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip29
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk30:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      Stage_Stride+0(AX), R8
+	ADDQ      Stage_Stride+0(AX), SI
+	VMOVUPS   (R8), Y4
+	VMOVUPS   (DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   (SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y9
+	VPADDW    Y9, Y4, Y9
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y9, Y9
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y7
+	VXORPS    Y9, Y4, Y4
+	VXORPS    Y7, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	NEGQ      R10
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	ADDQ      R10, Job_Stalled+0(DX)
+	VMOVUPS   Y9, (R8)
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   32(R8), Y4
+	VMOVUPS   32(DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, 32(DI)
+	VMOVUPS   32(SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y9
+	VPADDW    Y9, Y4, Y9
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y9, Y9
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y7
+	VXORPS    Y9, Y4, Y4
+	VXORPS    Y7, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	NEGQ      R10
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	ADDQ      R10, Job_Stalled+0(DX)
+	VMOVUPS   Y9, 32(R8)
+	VMOVUPS   Y7, 32(SI)
+	DECQ      R9
+	CMPQ      R9, $0x01
+	JNE       chunk30
+
+skip29:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job26
+	JMP  chosen14
+
+skip25:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job31:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare32
+
+back33:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Y3
+	VPBROADCASTW Job_Dither+2(DX), Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      (DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (SI), Y7
+	VPMULLW      (R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      32(R8), Y5
+	VMOVUPS      32(DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(SI), Y7
+	VPMULLW      32(R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      Y6, 32(SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip34
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk35:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     Stage_Stride+0(AX), R8
+	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     $0x40, R9
+	VMOVUPS  (R8), Y5
+	VMOVUPS  (DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, (DI)
+	VMOVUPS  (SI), Y7
+	VPMULLW  (R9), Y4, Y8
+	VPADDW   Y8, Y3, Y8
+	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
+	VORPS    Y8, Y7, Y7
+	VPMULLW  Y1, Y6, Y8
+	VPADDW   Y8, Y7, Y7
+	VPMULHW  Y1, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VPMAXUW  Y8, Y7, Y6
+	VPCMPEQW Y6, Y7, Y6
+	VPSUBW   Y0, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VANDPS   Y2, Y7, Y6
+	VMOVUPS  Y5, (R8)
+	VMOVUPS  Y6, (SI)
+	VMOVUPS  32(R8), Y5
+	VMOVUPS  32(DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, 32(DI)
+	VMOVUPS  32(SI), Y7
+	VPMULLW  32(R9), Y4, Y8
+	VPADDW   Y8, Y3, Y8
+	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
+	VORPS    Y8, Y7, Y7
+	VPMULLW  Y1, Y6, Y8
+	VPADDW   Y8, Y7, Y7
+	VPMULHW  Y1, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VPMAXUW  Y8, Y7, Y6
+	VPCMPEQW Y6, Y7, Y6
+	VPSUBW   Y0, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VANDPS   Y2, Y7, Y6
+	VMOVUPS  Y5, 32(R8)
+	VMOVUPS  Y6, 32(SI)
+	DECQ     R10
+	CMPQ     R10, $0x01
+	JNE      chunk35
+
+skip34:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job31
+
+chosen14:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip36
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job37:
+	MOVL     Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Weights+0(DX), DI
+	MOVQ     SI, R8
+	SHRQ     $0x05, R8
+	IMULQ    Stage_TileBytes+0(AX), R8
+	ADDQ     Job_Tiles+0(DX), R8
+	MOVQ     SI, R9
+	ANDQ     $0x1f, R9
+	MOVL     (DI), R10
+	MOVL     R10, (R8)(R9*4)
+	MOVL     4(DI), R10
+	MOVL     R10, 128(R8)(R9*4)
+	MOVL     8(DI), R10
+	MOVL     R10, 256(R8)(R9*4)
+	MOVL     12(DI), R10
+	MOVL     R10, 384(R8)(R9*4)
+	MOVL     16(DI), R10
+	MOVL     R10, 512(R8)(R9*4)
+	MOVL     20(DI), R10
+	MOVL     R10, 640(R8)(R9*4)
+	MOVL     24(DI), R10
+	MOVL     R10, 768(R8)(R9*4)
+	MOVL     28(DI), R10
+	MOVL     R10, 896(R8)(R9*4)
+	VMOVUPS  (DI), Y0
+	VPMADDWD Y0, Y0, Y0
+	MOVL     32(DI), R10
+	MOVL     R10, 1024(R8)(R9*4)
+	MOVL     36(DI), R10
+	MOVL     R10, 1152(R8)(R9*4)
+	MOVL     40(DI), R10
+	MOVL     R10, 1280(R8)(R9*4)
+	MOVL     44(DI), R10
+	MOVL     R10, 1408(R8)(R9*4)
+	MOVL     48(DI), R10
+	MOVL     R10, 1536(R8)(R9*4)
+	MOVL     52(DI), R10
+	MOVL     R10, 1664(R8)(R9*4)
+	MOVL     56(DI), R10
+	MOVL     R10, 1792(R8)(R9*4)
+	MOVL     60(DI), R10
+	MOVL     R10, 1920(R8)(R9*4)
+	VMOVUPS  32(DI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip38
+	MOVQ     Stage_Chunks+0(AX), R10
+
+chunk39:
+	ADDQ     Stage_Stride+0(AX), DI
+	ADDQ     $0x00000800, R8
+	MOVL     (DI), R11
+	MOVL     R11, (R8)(R9*4)
+	MOVL     4(DI), R11
+	MOVL     R11, 128(R8)(R9*4)
+	MOVL     8(DI), R11
+	MOVL     R11, 256(R8)(R9*4)
+	MOVL     12(DI), R11
+	MOVL     R11, 384(R8)(R9*4)
+	MOVL     16(DI), R11
+	MOVL     R11, 512(R8)(R9*4)
+	MOVL     20(DI), R11
+	MOVL     R11, 640(R8)(R9*4)
+	MOVL     24(DI), R11
+	MOVL     R11, 768(R8)(R9*4)
+	MOVL     28(DI), R11
+	MOVL     R11, 896(R8)(R9*4)
+	VMOVUPS  (DI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	MOVL     32(DI), R11
+	MOVL     R11, 1024(R8)(R9*4)
+	MOVL     36(DI), R11
+	MOVL     R11, 1152(R8)(R9*4)
+	MOVL     40(DI), R11
+	MOVL     R11, 1280(R8)(R9*4)
+	MOVL     44(DI), R11
+	MOVL     R11, 1408(R8)(R9*4)
+	MOVL     48(DI), R11
+	MOVL     R11, 1536(R8)(R9*4)
+	MOVL     52(DI), R11
+	MOVL     R11, 1664(R8)(R9*4)
+	MOVL     56(DI), R11
+	MOVL     R11, 1792(R8)(R9*4)
+	MOVL     60(DI), R11
+	MOVL     R11, 1920(R8)(R9*4)
+	VMOVUPS  32(DI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	DECQ     R10
+	CMPQ     R10, $0x01
+	JNE      chunk39
+
+skip38:
+	VPERM2I128  $0x20, Y0, Y0, Y1
+	VPERM2I128  $0x31, Y0, Y0, Y0
+	VPADDD      Y1, Y0, Y0
+	VPUNPCKLQDQ Y0, Y0, Y1
+	VPUNPCKHQDQ Y0, Y0, Y0
+	VPADDD      Y1, Y0, Y0
+	VPSRLQ      $0x20, Y0, Y1
+	VPADDD      Y1, Y0, Y0
+	MOVQ        Job_Norms+0(DX), DI
+	VMOVD       X0, (DI)(SI*4)
+	MOVQ        CX, DI
+	ANDQ        $-4, DI
+
+later40:
+	IMUL3Q   $0x40, SI, R8
+	ADDQ     Job_Weights+0(DX), R8
+	IMUL3Q   $0x40, DI, R9
+	ADDQ     Job_Bulb+0(DX), R9
+	VMOVUPS  (R8), Y0
+	VPSUBW   (R9), Y0, Y1
+	VPMADDWD Y1, Y1, Y1
+	VPSUBW   64(R9), Y0, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   128(R9), Y0, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   192(R9), Y0, Y0
+	VPMADDWD Y0, Y0, Y0
+	VMOVUPS  32(R8), Y4
+	VPSUBW   32(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VPSUBW   96(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   160(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   224(R9), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip41
+	MOVQ     Stage_Chunks+0(AX), R10
+
+chunk42:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R8
+	VMOVUPS  (R8), Y4
+	VPSUBW   (R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VPSUBW   64(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   128(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   192(R9), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  32(R8), Y4
+	VPSUBW   32(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VPSUBW   96(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSUBW   160(R9), Y4, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VPSUBW   224(R9), Y4, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	DECQ     R10
+	CMPQ     R10, $0x01
+	JNE      chunk42
+
+skip41:
+	VPERM2I128  $0x20, Y3, Y1, Y4
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDD      Y4, Y1, Y1
+	VPERM2I128  $0x20, Y0, Y2, Y3
+	VPERM2I128  $0x31, Y0, Y2, Y0
+	VPADDD      Y3, Y0, Y0
+	VPUNPCKLQDQ Y0, Y1, Y2
+	VPUNPCKHQDQ Y0, Y1, Y0
+	VPADDD      Y2, Y0, Y0
+	VPSRLQ      $0x20, Y0, Y1
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y0, Job_Scratch+0(DX)
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVL        Job_Scratch+0(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+8(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+16(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+24(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	ADDQ        $0x04, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later40
+	LEAQ        Job__size+0(DX), DX
+	DECQ        BX
+	JNE         job37
+
+skip36:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  cue1
+	VZEROUPPER
+	RET
+
+rare21:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve43:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve43
+	MOVQ (DI)(SI*8), R8
+	JMP  back22
+
+rare27:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve44:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve44
+	MOVQ (DI)(SI*8), R8
+	JMP  back28
+
+rare32:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve45:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve45
+	MOVQ (DI)(SI*8), R8
+	JMP  back33

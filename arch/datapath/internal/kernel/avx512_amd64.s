@@ -22,66 +22,67 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL    Job_Firsts+0(BX)(CX*4), R8
-	ADDQ    DI, R8
-	MOVQ    Stage_Tags+0(AX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
+	LEAQ    (R8)(DI*1), R11
+	IMUL3Q  $0x40, CX, R12
+	ADDQ    Job_Bulb+0(BX), R12
+	IMUL3Q  $0x40, R11, R13
+	ADDQ    Job_Weights+0(BX), R13
+	VMOVUPS (R12), Z1
+	VSUBPS  (R13), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
+	VSUBPS  64(R13), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
+	VSUBPS  128(R13), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z5
+	VSUBPS  192(R13), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R11), Z1, Z6
+	VSUBPS  256(R13), Z1, Z6
 	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R11), Z1, Z7
+	VSUBPS  320(R13), Z1, Z7
 	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R11), Z1, Z8
+	VSUBPS  384(R13), Z1, Z8
 	VMULPS  Z8, Z8, Z8
-	VSUBPS  448(R11), Z1, Z1
+	VSUBPS  448(R13), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip6
-	MOVQ    Stage_Chunks+0(AX), R12
+	MOVQ    Stage_Chunks+0(AX), R14
 
 chunk7:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z9
-	VSUBPS  (R11), Z9, Z10
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ    Stage_Stride+0(AX), R13
+	VMOVUPS (R12), Z9
+	VSUBPS  (R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z2, Z2
-	VSUBPS  64(R11), Z9, Z10
+	VSUBPS  64(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z3, Z3
-	VSUBPS  128(R11), Z9, Z10
+	VSUBPS  128(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z4, Z4
-	VSUBPS  192(R11), Z9, Z10
+	VSUBPS  192(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z5, Z5
-	VSUBPS  256(R11), Z9, Z10
+	VSUBPS  256(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z6, Z6
-	VSUBPS  320(R11), Z9, Z10
+	VSUBPS  320(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z7, Z7
-	VSUBPS  384(R11), Z9, Z10
+	VSUBPS  384(R13), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z8, Z8
-	VSUBPS  448(R11), Z9, Z9
+	VSUBPS  448(R13), Z9, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
+	DECQ    R14
+	CMPQ    R14, $0x01
 	JNE     chunk7
 
 skip6:
@@ -108,8 +109,7 @@ skip6:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R10
-	VCVTDQ2PS    (R10)(R8*8), Z2
+	VCVTDQ2PS    (R10)(R11*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
@@ -140,26 +140,27 @@ skip3:
 job12:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z1
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip13
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk14:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z2
-	VSUBPS  (R10), Z2, Z2
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z2
+	VSUBPS  (R11), Z2, Z2
 	VMULPS  Z2, Z2, Z2
 	VADDPS  Z2, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk14
 
 skip13:
@@ -173,7 +174,6 @@ skip13:
 	VADDPS       Z2, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -202,31 +202,32 @@ skip11:
 job15:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z1
+	VSUBPS  64(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip16
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk17:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z3
-	VSUBPS  (R10), Z3, Z4
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z3
+	VSUBPS  (R11), Z3, Z4
 	VMULPS  Z4, Z4, Z4
 	VADDPS  Z4, Z2, Z2
-	VSUBPS  64(R10), Z3, Z3
+	VSUBPS  64(R11), Z3, Z3
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk17
 
 skip16:
@@ -245,7 +246,6 @@ skip16:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -276,36 +276,37 @@ skip10:
 job19:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z1
+	VSUBPS  128(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip20
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk21:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z4
-	VSUBPS  (R10), Z4, Z5
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z4
+	VSUBPS  (R11), Z4, Z5
 	VMULPS  Z5, Z5, Z5
 	VADDPS  Z5, Z2, Z2
-	VSUBPS  64(R10), Z4, Z5
+	VSUBPS  64(R11), Z4, Z5
 	VMULPS  Z5, Z5, Z5
 	VADDPS  Z5, Z3, Z3
-	VSUBPS  128(R10), Z4, Z4
+	VSUBPS  128(R11), Z4, Z4
 	VMULPS  Z4, Z4, Z4
 	VADDPS  Z4, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk21
 
 skip20:
@@ -325,7 +326,6 @@ skip20:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -354,41 +354,42 @@ skip18:
 job22:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z4
+	VSUBPS  128(R11), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R10), Z1, Z1
+	VSUBPS  192(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip23
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk24:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z5
-	VSUBPS  (R10), Z5, Z6
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z5
+	VSUBPS  (R11), Z5, Z6
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z2, Z2
-	VSUBPS  64(R10), Z5, Z6
+	VSUBPS  64(R11), Z5, Z6
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z3, Z3
-	VSUBPS  128(R10), Z5, Z6
+	VSUBPS  128(R11), Z5, Z6
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z4, Z4
-	VSUBPS  192(R10), Z5, Z5
+	VSUBPS  192(R11), Z5, Z5
 	VMULPS  Z5, Z5, Z5
 	VADDPS  Z5, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk24
 
 skip23:
@@ -409,7 +410,6 @@ skip23:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -442,46 +442,47 @@ skip9:
 job27:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z4
+	VSUBPS  128(R11), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R10), Z1, Z5
+	VSUBPS  192(R11), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R10), Z1, Z1
+	VSUBPS  256(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip28
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk29:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z6
-	VSUBPS  (R10), Z6, Z7
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z6
+	VSUBPS  (R11), Z6, Z7
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z2, Z2
-	VSUBPS  64(R10), Z6, Z7
+	VSUBPS  64(R11), Z6, Z7
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z3, Z3
-	VSUBPS  128(R10), Z6, Z7
+	VSUBPS  128(R11), Z6, Z7
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z4, Z4
-	VSUBPS  192(R10), Z6, Z7
+	VSUBPS  192(R11), Z6, Z7
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z5, Z5
-	VSUBPS  256(R10), Z6, Z6
+	VSUBPS  256(R11), Z6, Z6
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk29
 
 skip28:
@@ -504,7 +505,6 @@ skip28:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -533,51 +533,52 @@ skip26:
 job30:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z4
+	VSUBPS  128(R11), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R10), Z1, Z5
+	VSUBPS  192(R11), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R10), Z1, Z6
+	VSUBPS  256(R11), Z1, Z6
 	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R10), Z1, Z1
+	VSUBPS  320(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip31
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk32:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z7
-	VSUBPS  (R10), Z7, Z8
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z7
+	VSUBPS  (R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z2, Z2
-	VSUBPS  64(R10), Z7, Z8
+	VSUBPS  64(R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z3, Z3
-	VSUBPS  128(R10), Z7, Z8
+	VSUBPS  128(R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z4, Z4
-	VSUBPS  192(R10), Z7, Z8
+	VSUBPS  192(R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z5, Z5
-	VSUBPS  256(R10), Z7, Z8
+	VSUBPS  256(R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z6, Z6
-	VSUBPS  320(R10), Z7, Z7
+	VSUBPS  320(R11), Z7, Z7
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk32
 
 skip31:
@@ -602,7 +603,6 @@ skip31:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -633,56 +633,57 @@ skip25:
 job34:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z4
+	VSUBPS  128(R11), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R10), Z1, Z5
+	VSUBPS  192(R11), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R10), Z1, Z6
+	VSUBPS  256(R11), Z1, Z6
 	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R10), Z1, Z7
+	VSUBPS  320(R11), Z1, Z7
 	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R10), Z1, Z1
+	VSUBPS  384(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip35
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk36:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z8
-	VSUBPS  (R10), Z8, Z9
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z8
+	VSUBPS  (R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z2, Z2
-	VSUBPS  64(R10), Z8, Z9
+	VSUBPS  64(R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z3, Z3
-	VSUBPS  128(R10), Z8, Z9
+	VSUBPS  128(R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z4, Z4
-	VSUBPS  192(R10), Z8, Z9
+	VSUBPS  192(R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z5, Z5
-	VSUBPS  256(R10), Z8, Z9
+	VSUBPS  256(R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z6, Z6
-	VSUBPS  320(R10), Z8, Z9
+	VSUBPS  320(R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z7, Z7
-	VSUBPS  384(R10), Z8, Z8
+	VSUBPS  384(R11), Z8, Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk36
 
 skip35:
@@ -708,7 +709,6 @@ skip35:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -737,61 +737,62 @@ skip33:
 job37:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
-	IMUL3Q  $0x40, CX, R9
-	ADDQ    Job_Bulb+0(BX), R9
-	IMUL3Q  $0x40, R8, R10
-	ADDQ    Job_Weights+0(BX), R10
-	VMOVUPS (R9), Z1
-	VSUBPS  (R10), Z1, Z2
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R10), Z1, Z3
+	VSUBPS  64(R11), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R10), Z1, Z4
+	VSUBPS  128(R11), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R10), Z1, Z5
+	VSUBPS  192(R11), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R10), Z1, Z6
+	VSUBPS  256(R11), Z1, Z6
 	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R10), Z1, Z7
+	VSUBPS  320(R11), Z1, Z7
 	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R10), Z1, Z8
+	VSUBPS  384(R11), Z1, Z8
 	VMULPS  Z8, Z8, Z8
-	VSUBPS  448(R10), Z1, Z1
+	VSUBPS  448(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	CMPQ    Stage_Chunks+0(AX), $0x01
 	JEQ     skip38
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 
 chunk39:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
-	VMOVUPS (R9), Z9
-	VSUBPS  (R10), Z9, Z10
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    Stage_Stride+0(AX), R11
+	VMOVUPS (R10), Z9
+	VSUBPS  (R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z2, Z2
-	VSUBPS  64(R10), Z9, Z10
+	VSUBPS  64(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z3, Z3
-	VSUBPS  128(R10), Z9, Z10
+	VSUBPS  128(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z4, Z4
-	VSUBPS  192(R10), Z9, Z10
+	VSUBPS  192(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z5, Z5
-	VSUBPS  256(R10), Z9, Z10
+	VSUBPS  256(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z6, Z6
-	VSUBPS  320(R10), Z9, Z10
+	VSUBPS  320(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z7, Z7
-	VSUBPS  384(R10), Z9, Z10
+	VSUBPS  384(R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z8, Z8
-	VSUBPS  448(R10), Z9, Z9
+	VSUBPS  448(R11), Z9, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z1, Z1
-	DECQ    R11
-	CMPQ    R11, $0x01
+	DECQ    R12
+	CMPQ    R12, $0x01
 	JNE     chunk39
 
 skip38:
@@ -818,7 +819,6 @@ skip38:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -1133,7 +1133,7 @@ cue3:
 
 // func sampleNoisyAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sampleNoisyAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleNoisyAVX512(SB), NOSPLIT, $8-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
@@ -1187,17 +1187,1000 @@ job4:
 job7:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group8:
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	ADDQ         DI, R8
-	MOVQ         Stage_Tags+0(AX), R9
+	LEAQ         (R8)(DI*1), R11
+	IMUL3Q       $0x40, CX, R12
+	ADDQ         Job_Bulb+0(BX), R12
+	IMUL3Q       $0x40, R11, R13
+	ADDQ         Job_Weights+0(BX), R13
+	MOVQ         Stage_Multipliers+0(AX), R14
+	LEAQ         (R14)(DI*4), R14
+	MOVQ         Job_States+0(BX), R15
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R12), Z2
+	VMOVUPS      (R15), Z3
+	VSUBPS       (R13), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R14), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R13), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R14), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R13), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R14), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R13), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R14), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R13), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R14), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R13), Z2, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R14), Z3, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       384(R13), Z2, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R14), Z3, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       448(R13), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R14), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip9
+	MOVQ         Stage_Chunks+0(AX), BP
+
+chunk10:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ         Stage_Stride+0(AX), R13
+	ADDQ         $0x40, R15
+	VMOVUPS      (R12), Z3
+	VMOVUPS      (R15), Z11
+	VSUBPS       (R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z4, Z4
+	VSUBPS       64(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z5, Z5
+	VSUBPS       128(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z6, Z6
+	VSUBPS       192(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z7, Z7
+	VSUBPS       256(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z8, Z8
+	VSUBPS       320(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z9, Z9
+	VSUBPS       384(R13), Z3, Z12
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R14), Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VADDPS       Z12, Z10, Z10
+	VSUBPS       448(R13), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+28(R14), Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         BP
+	CMPQ         BP, $0x01
+	JNE          chunk10
+
+skip9:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x44, Z10, Z8, Z3
+	VSHUFI64X2   $0xee, Z10, Z8, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x88, Z3, Z1, Z4
+	VSHUFI64X2   $0xdd, Z3, Z1, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z3
+	VSHUFI64X2   $0xee, Z7, Z5, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x44, Z2, Z9, Z4
+	VSHUFI64X2   $0xee, Z2, Z9, Z2
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z4
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VADDPS       Z4, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R10)(R11*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        (R9)(DI*8), Z1, Z1
+	VPMINUQ      Z1, Z0, Z0
+	ADDQ         $0x08, DI
+	CMPQ         DI, DX
+	JNE          group8
+	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job7
+
+skip6:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip12
+	CMPQ    BX, $0x02
+	JHI     skip13
+	CMPQ    BX, $0x01
+	JHI     skip14
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job15:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
 	IMUL3Q       $0x40, CX, R10
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
 	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DI*4), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip16
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk17:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z4
+	VSUBPS       (R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk17
+
+skip16:
+	VSHUFI64X2   $0x4e, Z2, Z2, Z1
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z1, Z2
+	VPUNPCKHQDQ  Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job15
+	JMP          chosen11
+
+skip14:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job18:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip19
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk20:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z5
+	VSUBPS       (R11), Z3, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z5, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VADDPS       Z6, Z4, Z4
+	VSUBPS       64(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk20
+
+skip19:
+	VSHUFI64X2   $0x4e, Z4, Z4, Z1
+	VADDPS       Z1, Z4, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job18
+	JMP          chosen11
+
+skip13:
+	CMPQ BX, $0x03
+	JHI  skip21
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job22:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip23
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk24:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z6
+	VSUBPS       (R11), Z3, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z6, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z7, Z4, Z4
+	VSUBPS       64(R11), Z3, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z6, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z7, Z5, Z5
+	VSUBPS       128(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk24
+
+skip23:
+	VSHUFI64X2   $0x44, Z2, Z4, Z1
+	VSHUFI64X2   $0xee, Z2, Z4, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VSHUFI64X2   $0x4e, Z5, Z5, Z2
+	VADDPS       Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job22
+	JMP          chosen11
+
+skip21:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip26
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk27:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z7
+	VSUBPS       (R11), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z4, Z4
+	VSUBPS       64(R11), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z5, Z5
+	VSUBPS       128(R11), Z3, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z6, Z6
+	VSUBPS       192(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk27
+
+skip26:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z2, Z5, Z3
+	VSHUFI64X2   $0xee, Z2, Z5, Z2
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job25
+	JMP          chosen11
+
+skip12:
+	CMPQ BX, $0x06
+	JHI  skip28
+	CMPQ BX, $0x05
+	JHI  skip29
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job30:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R11), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip31
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk32:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z8
+	VSUBPS       (R11), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z4, Z4
+	VSUBPS       64(R11), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z5, Z5
+	VSUBPS       128(R11), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z6, Z6
+	VSUBPS       192(R11), Z3, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z7, Z7
+	VSUBPS       256(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk32
+
+skip31:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job30
+	JMP          chosen11
+
+skip29:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job33:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R11), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R11), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip34
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk35:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z9
+	VSUBPS       (R11), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z4, Z4
+	VSUBPS       64(R11), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z5, Z5
+	VSUBPS       128(R11), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z6, Z6
+	VSUBPS       192(R11), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z7, Z7
+	VSUBPS       256(R11), Z3, Z10
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z8, Z8
+	VSUBPS       320(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk35
+
+skip34:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x4e, Z8, Z8, Z3
+	VADDPS       Z3, Z8, Z3
+	VSHUFI64X2   $0x88, Z3, Z1, Z4
+	VSHUFI64X2   $0xdd, Z3, Z1, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z3
+	VSHUFI64X2   $0xee, Z7, Z5, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x4e, Z2, Z2, Z4
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z4
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VADDPS       Z4, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job33
+	JMP          chosen11
+
+skip28:
+	CMPQ BX, $0x07
+	JHI  skip36
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job37:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
+	MOVQ         Job_States+0(BX), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R13), Z3
+	VSUBPS       (R11), Z2, Z4
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       64(R11), Z2, Z5
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VCVTDQ2PS    Z6, Z6
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z5, Z5
+	VSUBPS       128(R11), Z2, Z6
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VCVTDQ2PS    Z7, Z7
+	VFMADD231PS  Z1, Z7, Z6
+	VMULPS       Z6, Z6, Z6
+	VSUBPS       192(R11), Z2, Z7
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       256(R11), Z2, Z8
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       320(R11), Z2, Z9
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       384(R11), Z2, Z2
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMULPS       Z2, Z2, Z2
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip38
+	MOVQ         Stage_Chunks+0(AX), R14
+
+chunk39:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ         Stage_Stride+0(AX), R11
+	ADDQ         $0x40, R13
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R13), Z10
+	VSUBPS       (R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z4, Z4
+	VSUBPS       64(R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z5, Z5
+	VSUBPS       128(R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z6, Z6
+	VSUBPS       192(R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z7, Z7
+	VSUBPS       256(R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z8, Z8
+	VSUBPS       320(R11), Z3, Z11
+	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z9, Z9
+	VSUBPS       384(R11), Z3, Z3
+	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R14
+	CMPQ         R14, $0x01
+	JNE          chunk39
+
+skip38:
+	VSHUFI64X2   $0x44, Z6, Z4, Z1
+	VSHUFI64X2   $0xee, Z6, Z4, Z3
+	VADDPS       Z1, Z3, Z1
+	VSHUFI64X2   $0x44, Z2, Z8, Z3
+	VSHUFI64X2   $0xee, Z2, Z8, Z2
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x4e, Z9, Z9, Z3
+	VADDPS       Z3, Z9, Z3
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VADDPS       Z4, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job37
+	JMP          chosen11
+
+skip36:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job40:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         Stage_Multipliers+0(AX), R12
+	LEAQ         (R12)(DX*4), R12
 	MOVQ         Job_States+0(BX), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
 	VMOVUPS      (R10), Z2
@@ -1243,10 +2226,10 @@ group8:
 	VFMADD231PS  Z1, Z3, Z2
 	VMULPS       Z2, Z2, Z2
 	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip9
+	JEQ          skip41
 	MOVQ         Stage_Chunks+0(AX), R14
 
-chunk10:
+chunk42:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ         Stage_Stride+0(AX), R11
 	ADDQ         $0x40, R13
@@ -1302,988 +2285,6 @@ chunk10:
 	VADDPS       Z3, Z2, Z2
 	DECQ         R14
 	CMPQ         R14, $0x01
-	JNE          chunk10
-
-skip9:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x44, Z10, Z8, Z3
-	VSHUFI64X2   $0xee, Z10, Z8, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z4
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x44, Z2, Z9, Z4
-	VSHUFI64X2   $0xee, Z2, Z9, Z2
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z3, Z4
-	VSHUFI64X2   $0xdd, Z2, Z3, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R10
-	VCVTDQ2PS    (R10)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group8
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job7
-
-skip6:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip12
-	CMPQ    BX, $0x02
-	JHI     skip13
-	CMPQ    BX, $0x01
-	JHI     skip14
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job15:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip16
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk17:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z4
-	VSUBPS       (R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VFMADD231PS  Z1, Z4, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk17
-
-skip16:
-	VSHUFI64X2   $0x4e, Z2, Z2, Z1
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z1, Z2
-	VPUNPCKHQDQ  Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job15
-	JMP          chosen11
-
-skip14:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip19
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk20:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z5
-	VSUBPS       (R10), Z3, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z5, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z4, Z4
-	VSUBPS       64(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z5, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk20
-
-skip19:
-	VSHUFI64X2   $0x4e, Z4, Z4, Z1
-	VADDPS       Z1, Z4, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-	JMP          chosen11
-
-skip13:
-	CMPQ BX, $0x03
-	JHI  skip21
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job22:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip23
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk24:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z6
-	VSUBPS       (R10), Z3, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z4, Z4
-	VSUBPS       64(R10), Z3, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z5, Z5
-	VSUBPS       128(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z6, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk24
-
-skip23:
-	VSHUFI64X2   $0x44, Z2, Z4, Z1
-	VSHUFI64X2   $0xee, Z2, Z4, Z2
-	VADDPS       Z1, Z2, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x4e, Z5, Z5, Z2
-	VADDPS       Z2, Z5, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job22
-	JMP          chosen11
-
-skip21:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job25:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip26
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk27:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z7
-	VSUBPS       (R10), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z4, Z4
-	VSUBPS       64(R10), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z5, Z5
-	VSUBPS       128(R10), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z6, Z6
-	VSUBPS       192(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk27
-
-skip26:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z2, Z5, Z3
-	VSHUFI64X2   $0xee, Z2, Z5, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job25
-	JMP          chosen11
-
-skip12:
-	CMPQ BX, $0x06
-	JHI  skip28
-	CMPQ BX, $0x05
-	JHI  skip29
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job30:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R10), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip31
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk32:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z8
-	VSUBPS       (R10), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z4, Z4
-	VSUBPS       64(R10), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z5, Z5
-	VSUBPS       128(R10), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z6, Z6
-	VSUBPS       192(R10), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z7, Z7
-	VSUBPS       256(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z8, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk32
-
-skip31:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z3
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z2
-	VSHUFI64X2   $0xee, Z7, Z5, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job30
-	JMP          chosen11
-
-skip29:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job33:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R10), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R10), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip34
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk35:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z9
-	VSUBPS       (R10), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VSUBPS       64(R10), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VSUBPS       128(R10), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VSUBPS       192(R10), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z7, Z7
-	VSUBPS       256(R10), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z8, Z8
-	VSUBPS       320(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z9, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk35
-
-skip34:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x4e, Z8, Z8, Z3
-	VADDPS       Z3, Z8, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z4
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x4e, Z2, Z2, Z4
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z3, Z4
-	VSHUFI64X2   $0xdd, Z2, Z3, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job33
-	JMP          chosen11
-
-skip28:
-	CMPQ BX, $0x07
-	JHI  skip36
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job37:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R10), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R10), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R10), Z2, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VSUBPS       384(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip38
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk39:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z10
-	VSUBPS       (R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z4, Z4
-	VSUBPS       64(R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z5, Z5
-	VSUBPS       128(R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z6, Z6
-	VSUBPS       192(R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z7, Z7
-	VSUBPS       256(R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z8, Z8
-	VSUBPS       320(R10), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z9, Z9
-	VSUBPS       384(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z10, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
-	JNE          chunk39
-
-skip38:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x44, Z2, Z8, Z3
-	VSHUFI64X2   $0xee, Z2, Z8, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z3
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z2
-	VSHUFI64X2   $0xee, Z7, Z5, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x4e, Z9, Z9, Z3
-	VADDPS       Z3, Z9, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job37
-	JMP          chosen11
-
-skip36:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job40:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	IMUL3Q       $0x40, CX, R9
-	ADDQ         Job_Bulb+0(BX), R9
-	IMUL3Q       $0x40, R8, R10
-	ADDQ         Job_Weights+0(BX), R10
-	MOVQ         Stage_Multipliers+0(AX), R11
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         Job_States+0(BX), R12
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R12), Z3
-	VSUBPS       (R10), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R10), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R10), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R10), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R10), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R10), Z2, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z3, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VSUBPS       384(R10), Z2, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z3, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VSUBPS       448(R10), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R11), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip41
-	MOVQ         Stage_Chunks+0(AX), R13
-
-chunk42:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), R10
-	ADDQ         $0x40, R12
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R12), Z11
-	VSUBPS       (R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z4, Z4
-	VSUBPS       64(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z5, Z5
-	VSUBPS       128(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z6, Z6
-	VSUBPS       192(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z7, Z7
-	VSUBPS       256(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z8, Z8
-	VSUBPS       320(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z9, Z9
-	VSUBPS       384(R10), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R11), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z10, Z10
-	VSUBPS       448(R10), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R11), Z11, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R13
-	CMPQ         R13, $0x01
 	JNE          chunk42
 
 skip41:
@@ -2310,7 +2311,6 @@ skip41:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         Job_Wins+0(BX), R9
 	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
@@ -2492,58 +2492,59 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL     Job_Firsts+0(BX)(CX*4), R8
-	ADDQ     DI, R8
-	MOVQ     Stage_Tags+0(AX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
+	LEAQ     (R8)(DI*1), R11
+	IMUL3Q   $0x40, CX, R12
+	ADDQ     Job_Bulb+0(BX), R12
+	IMUL3Q   $0x40, R11, R13
+	ADDQ     Job_Weights+0(BX), R13
+	VMOVUPS  (R12), Z1
+	VPSUBW   (R13), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
+	VPSUBW   64(R13), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
+	VPSUBW   128(R13), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z5
+	VPSUBW   192(R13), Z1, Z5
 	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R11), Z1, Z6
+	VPSUBW   256(R13), Z1, Z6
 	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R11), Z1, Z7
+	VPSUBW   320(R13), Z1, Z7
 	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R11), Z1, Z8
+	VPSUBW   384(R13), Z1, Z8
 	VPMADDWD Z8, Z8, Z8
-	VPSUBW   448(R11), Z1, Z1
+	VPSUBW   448(R13), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip6
-	MOVQ     Stage_Chunks+0(AX), R12
+	MOVQ     Stage_Chunks+0(AX), R14
 
 chunk7:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z9
-	VPSUBW   (R11), Z9, Z10
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ     Stage_Stride+0(AX), R13
+	VMOVUPS  (R12), Z9
+	VPSUBW   (R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z2
-	VPSUBW   64(R11), Z9, Z10
+	VPSUBW   64(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z3
-	VPSUBW   128(R11), Z9, Z10
+	VPSUBW   128(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z4
-	VPSUBW   192(R11), Z9, Z10
+	VPSUBW   192(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z5
-	VPSUBW   256(R11), Z9, Z10
+	VPSUBW   256(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z6
-	VPSUBW   320(R11), Z9, Z10
+	VPSUBW   320(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z7
-	VPSUBW   384(R11), Z9, Z10
+	VPSUBW   384(R13), Z9, Z10
 	VPDPWSSD Z10, Z10, Z8
-	VPSUBW   448(R11), Z9, Z9
+	VPSUBW   448(R13), Z9, Z9
 	VPDPWSSD Z9, Z9, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
+	DECQ     R14
+	CMPQ     R14, $0x01
 	JNE      chunk7
 
 skip6:
@@ -2570,8 +2571,7 @@ skip6:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R10
-	VPMULUDQ    (R10)(R8*8), Z1, Z1
+	VPMULUDQ    (R10)(R11*8), Z1, Z1
 	VORPS       (R9)(DI*8), Z1, Z1
 	VPMINUQ     Z1, Z0, Z0
 	ADDQ        $0x08, DI
@@ -2599,25 +2599,26 @@ skip3:
 job12:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z1
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip13
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk14:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z2
-	VPSUBW   (R10), Z2, Z2
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z2
+	VPSUBW   (R11), Z2, Z2
 	VPDPWSSD Z2, Z2, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk14
 
 skip13:
@@ -2631,7 +2632,6 @@ skip13:
 	VPADDD      Z2, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -2657,29 +2657,30 @@ skip11:
 job15:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z1
+	VPSUBW   64(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip16
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk17:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z3
-	VPSUBW   (R10), Z3, Z4
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z3
+	VPSUBW   (R11), Z3, Z4
 	VPDPWSSD Z4, Z4, Z2
-	VPSUBW   64(R10), Z3, Z3
+	VPSUBW   64(R11), Z3, Z3
 	VPDPWSSD Z3, Z3, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk17
 
 skip16:
@@ -2698,7 +2699,6 @@ skip16:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -2726,33 +2726,34 @@ skip10:
 job19:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z1
+	VPSUBW   128(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip20
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk21:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z4
-	VPSUBW   (R10), Z4, Z5
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z4
+	VPSUBW   (R11), Z4, Z5
 	VPDPWSSD Z5, Z5, Z2
-	VPSUBW   64(R10), Z4, Z5
+	VPSUBW   64(R11), Z4, Z5
 	VPDPWSSD Z5, Z5, Z3
-	VPSUBW   128(R10), Z4, Z4
+	VPSUBW   128(R11), Z4, Z4
 	VPDPWSSD Z4, Z4, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk21
 
 skip20:
@@ -2772,7 +2773,6 @@ skip20:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -2798,37 +2798,38 @@ skip18:
 job22:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z4
+	VPSUBW   128(R11), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R10), Z1, Z1
+	VPSUBW   192(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip23
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk24:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z5
-	VPSUBW   (R10), Z5, Z6
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z5
+	VPSUBW   (R11), Z5, Z6
 	VPDPWSSD Z6, Z6, Z2
-	VPSUBW   64(R10), Z5, Z6
+	VPSUBW   64(R11), Z5, Z6
 	VPDPWSSD Z6, Z6, Z3
-	VPSUBW   128(R10), Z5, Z6
+	VPSUBW   128(R11), Z5, Z6
 	VPDPWSSD Z6, Z6, Z4
-	VPSUBW   192(R10), Z5, Z5
+	VPSUBW   192(R11), Z5, Z5
 	VPDPWSSD Z5, Z5, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk24
 
 skip23:
@@ -2849,7 +2850,6 @@ skip23:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -2879,41 +2879,42 @@ skip9:
 job27:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z4
+	VPSUBW   128(R11), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R10), Z1, Z5
+	VPSUBW   192(R11), Z1, Z5
 	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R10), Z1, Z1
+	VPSUBW   256(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip28
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk29:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z6
-	VPSUBW   (R10), Z6, Z7
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z6
+	VPSUBW   (R11), Z6, Z7
 	VPDPWSSD Z7, Z7, Z2
-	VPSUBW   64(R10), Z6, Z7
+	VPSUBW   64(R11), Z6, Z7
 	VPDPWSSD Z7, Z7, Z3
-	VPSUBW   128(R10), Z6, Z7
+	VPSUBW   128(R11), Z6, Z7
 	VPDPWSSD Z7, Z7, Z4
-	VPSUBW   192(R10), Z6, Z7
+	VPSUBW   192(R11), Z6, Z7
 	VPDPWSSD Z7, Z7, Z5
-	VPSUBW   256(R10), Z6, Z6
+	VPSUBW   256(R11), Z6, Z6
 	VPDPWSSD Z6, Z6, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk29
 
 skip28:
@@ -2936,7 +2937,6 @@ skip28:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -2962,45 +2962,46 @@ skip26:
 job30:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z4
+	VPSUBW   128(R11), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R10), Z1, Z5
+	VPSUBW   192(R11), Z1, Z5
 	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R10), Z1, Z6
+	VPSUBW   256(R11), Z1, Z6
 	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R10), Z1, Z1
+	VPSUBW   320(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip31
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk32:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z7
-	VPSUBW   (R10), Z7, Z8
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z7
+	VPSUBW   (R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z2
-	VPSUBW   64(R10), Z7, Z8
+	VPSUBW   64(R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z3
-	VPSUBW   128(R10), Z7, Z8
+	VPSUBW   128(R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z4
-	VPSUBW   192(R10), Z7, Z8
+	VPSUBW   192(R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z5
-	VPSUBW   256(R10), Z7, Z8
+	VPSUBW   256(R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z6
-	VPSUBW   320(R10), Z7, Z7
+	VPSUBW   320(R11), Z7, Z7
 	VPDPWSSD Z7, Z7, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk32
 
 skip31:
@@ -3025,7 +3026,6 @@ skip31:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -3053,49 +3053,50 @@ skip25:
 job34:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z4
+	VPSUBW   128(R11), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R10), Z1, Z5
+	VPSUBW   192(R11), Z1, Z5
 	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R10), Z1, Z6
+	VPSUBW   256(R11), Z1, Z6
 	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R10), Z1, Z7
+	VPSUBW   320(R11), Z1, Z7
 	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R10), Z1, Z1
+	VPSUBW   384(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip35
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk36:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z8
-	VPSUBW   (R10), Z8, Z9
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z8
+	VPSUBW   (R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z2
-	VPSUBW   64(R10), Z8, Z9
+	VPSUBW   64(R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z3
-	VPSUBW   128(R10), Z8, Z9
+	VPSUBW   128(R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z4
-	VPSUBW   192(R10), Z8, Z9
+	VPSUBW   192(R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z5
-	VPSUBW   256(R10), Z8, Z9
+	VPSUBW   256(R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z6
-	VPSUBW   320(R10), Z8, Z9
+	VPSUBW   320(R11), Z8, Z9
 	VPDPWSSD Z9, Z9, Z7
-	VPSUBW   384(R10), Z8, Z8
+	VPSUBW   384(R11), Z8, Z8
 	VPDPWSSD Z8, Z8, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk36
 
 skip35:
@@ -3121,7 +3122,6 @@ skip35:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -3147,53 +3147,54 @@ skip33:
 job37:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
-	IMUL3Q   $0x40, CX, R9
-	ADDQ     Job_Bulb+0(BX), R9
-	IMUL3Q   $0x40, R8, R10
-	ADDQ     Job_Weights+0(BX), R10
-	VMOVUPS  (R9), Z1
-	VPSUBW   (R10), Z1, Z2
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
 	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R10), Z1, Z3
+	VPSUBW   64(R11), Z1, Z3
 	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R10), Z1, Z4
+	VPSUBW   128(R11), Z1, Z4
 	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R10), Z1, Z5
+	VPSUBW   192(R11), Z1, Z5
 	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R10), Z1, Z6
+	VPSUBW   256(R11), Z1, Z6
 	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R10), Z1, Z7
+	VPSUBW   320(R11), Z1, Z7
 	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R10), Z1, Z8
+	VPSUBW   384(R11), Z1, Z8
 	VPMADDWD Z8, Z8, Z8
-	VPSUBW   448(R10), Z1, Z1
+	VPSUBW   448(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	CMPQ     Stage_Chunks+0(AX), $0x01
 	JEQ      skip38
-	MOVQ     Stage_Chunks+0(AX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 
 chunk39:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z9
-	VPSUBW   (R10), Z9, Z10
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z9
+	VPSUBW   (R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z2
-	VPSUBW   64(R10), Z9, Z10
+	VPSUBW   64(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z3
-	VPSUBW   128(R10), Z9, Z10
+	VPSUBW   128(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z4
-	VPSUBW   192(R10), Z9, Z10
+	VPSUBW   192(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z5
-	VPSUBW   256(R10), Z9, Z10
+	VPSUBW   256(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z6
-	VPSUBW   320(R10), Z9, Z10
+	VPSUBW   320(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z7
-	VPSUBW   384(R10), Z9, Z10
+	VPSUBW   384(R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z8
-	VPSUBW   448(R10), Z9, Z9
+	VPSUBW   448(R11), Z9, Z9
 	VPDPWSSD Z9, Z9, Z1
-	DECQ     R11
-	CMPQ     R11, $0x01
+	DECQ     R12
+	CMPQ     R12, $0x01
 	JNE      chunk39
 
 skip38:
@@ -3220,7 +3221,6 @@ skip38:
 	VPADDD      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VORPS       Z0, Z1, Z1
 	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
@@ -3858,11 +3858,938 @@ cue1:
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
 
 group5:
-	MOVL   Job_Firsts+0(BX)(CX*4), R8
-	ADDQ   DI, R8
-	MOVQ   Stage_Tags+0(AX), R9
+	LEAQ   (R8)(DI*1), R11
+	IMUL3Q $0x40, CX, R12
+	ADDQ   Job_Bulb+0(BX), R12
+	IMUL3Q $0x40, R11, R13
+	ADDQ   Job_Weights+0(BX), R13
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   Stage_Chunks+0(AX), R14
+
+span6:
+	MOVQ     Stage_Span+0(AX), R15
+	CMPQ     R15, R14
+	CMOVQGT  R14, R15
+	VMOVUPS  (R12), Z9
+	VPSUBW   (R13), Z9, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   64(R13), Z9, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   128(R13), Z9, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   192(R13), Z9, Z13
+	VPMADDWD Z13, Z13, Z13
+	VPSUBW   256(R13), Z9, Z14
+	VPMADDWD Z14, Z14, Z14
+	VPSUBW   320(R13), Z9, Z15
+	VPMADDWD Z15, Z15, Z15
+	VPSUBW   384(R13), Z9, Z16
+	VPMADDWD Z16, Z16, Z16
+	VPSUBW   448(R13), Z9, Z9
+	VPMADDWD Z9, Z9, Z9
+	CMPQ     R15, $0x01
+	JEQ      skip7
+
+chunk8:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ     Stage_Stride+0(AX), R13
+	VMOVUPS  (R12), Z17
+	VPSUBW   (R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z10
+	VPSUBW   64(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z11
+	VPSUBW   128(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z12
+	VPSUBW   192(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z13
+	VPSUBW   256(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z14
+	VPSUBW   320(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z15
+	VPSUBW   384(R13), Z17, Z18
+	VPDPWSSD Z18, Z18, Z16
+	VPSUBW   448(R13), Z17, Z17
+	VPDPWSSD Z17, Z17, Z9
+	DECQ     R15
+	CMPQ     R15, $0x01
+	JNE      chunk8
+
+skip7:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R12), R12
+	ADDQ        Stage_Stride+0(AX), R13
+	VXORPS      Z17, Z17, Z17
+	VPUNPCKLDQ  Z17, Z10, Z18
+	VPUNPCKHDQ  Z17, Z10, Z10
+	VPADDQ      Z18, Z10, Z10
+	VPADDQ      Z10, Z1, Z1
+	VPUNPCKLDQ  Z17, Z11, Z10
+	VPUNPCKHDQ  Z17, Z11, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z2, Z2
+	VPUNPCKLDQ  Z17, Z12, Z10
+	VPUNPCKHDQ  Z17, Z12, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z3, Z3
+	VPUNPCKLDQ  Z17, Z13, Z10
+	VPUNPCKHDQ  Z17, Z13, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z4, Z4
+	VPUNPCKLDQ  Z17, Z14, Z10
+	VPUNPCKHDQ  Z17, Z14, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z5, Z5
+	VPUNPCKLDQ  Z17, Z15, Z10
+	VPUNPCKHDQ  Z17, Z15, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z6, Z6
+	VPUNPCKLDQ  Z17, Z16, Z10
+	VPUNPCKHDQ  Z17, Z16, Z11
+	VPADDQ      Z10, Z11, Z10
+	VPADDQ      Z10, Z7, Z7
+	VPUNPCKLDQ  Z17, Z9, Z10
+	VPUNPCKHDQ  Z17, Z9, Z9
+	VPADDQ      Z10, Z9, Z9
+	VPADDQ      Z9, Z8, Z8
+	SUBQ        Stage_Span+0(AX), R14
+	JGT         span6
+	VSHUFI64X2  $0x44, Z3, Z1, Z9
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z9, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VPADDQ      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDQ      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z3
+	VSHUFI64X2  $0xee, Z8, Z6, Z4
+	VPADDQ      Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDQ      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R10)(R11*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R10)(R11*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       (R9)(DI*8), Z1, Z1
+	VPMINUQ     Z1, Z0, Z0
+	ADDQ        $0x08, DI
+	CMPQ        DI, DX
+	JNE         group5
+	VMOVUPS     Z0, Job_BestKeys+0(BX)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip10
+	CMPQ    BX, $0x02
+	JHI     skip11
+	CMPQ    BX, $0x01
+	JHI     skip12
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span14:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z2
+	VPSUBW   (R11), Z2, Z2
+	VPMADDWD Z2, Z2, Z2
+	CMPQ     R13, $0x01
+	JEQ      skip15
+
+chunk16:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z3
+	VPSUBW   (R11), Z3, Z3
+	VPDPWSSD Z3, Z3, Z2
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk16
+
+skip15:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z3, Z3, Z3
+	VPUNPCKLDQ  Z3, Z2, Z4
+	VPUNPCKHDQ  Z3, Z2, Z2
+	VPADDQ      Z4, Z2, Z2
+	VPADDQ      Z2, Z1, Z1
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span14
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPADDQ      Z2, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z2
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VPUNPCKLQDQ Z1, Z1, Z2
+	VPUNPCKHQDQ Z1, Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job13
+	JMP         chosen9
+
+skip12:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span18:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z3
+	VPSUBW   (R11), Z3, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   64(R11), Z3, Z3
+	VPMADDWD Z3, Z3, Z3
+	CMPQ     R13, $0x01
+	JEQ      skip19
+
+chunk20:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z5
+	VPSUBW   (R11), Z5, Z6
+	VPDPWSSD Z6, Z6, Z4
+	VPSUBW   64(R11), Z5, Z5
+	VPDPWSSD Z5, Z5, Z3
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk20
+
+skip19:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z5, Z5, Z5
+	VPUNPCKLDQ  Z5, Z4, Z6
+	VPUNPCKHDQ  Z5, Z4, Z4
+	VPADDQ      Z6, Z4, Z4
+	VPADDQ      Z4, Z1, Z1
+	VPUNPCKLDQ  Z5, Z3, Z4
+	VPUNPCKHDQ  Z5, Z3, Z3
+	VPADDQ      Z4, Z3, Z3
+	VPADDQ      Z3, Z2, Z2
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span18
+	VSHUFI64X2  $0x4e, Z1, Z1, Z3
+	VPADDQ      Z3, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z3
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VSHUFI64X2  $0x4e, Z2, Z2, Z3
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job17
+	JMP         chosen9
+
+skip11:
+	CMPQ BX, $0x03
+	JHI  skip21
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job22:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span23:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z4
+	VPSUBW   (R11), Z4, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   64(R11), Z4, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   128(R11), Z4, Z4
+	VPMADDWD Z4, Z4, Z4
+	CMPQ     R13, $0x01
+	JEQ      skip24
+
+chunk25:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z7
+	VPSUBW   (R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z5
+	VPSUBW   64(R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z6
+	VPSUBW   128(R11), Z7, Z7
+	VPDPWSSD Z7, Z7, Z4
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk25
+
+skip24:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z7, Z7, Z7
+	VPUNPCKLDQ  Z7, Z5, Z8
+	VPUNPCKHDQ  Z7, Z5, Z5
+	VPADDQ      Z8, Z5, Z5
+	VPADDQ      Z5, Z1, Z1
+	VPUNPCKLDQ  Z7, Z6, Z5
+	VPUNPCKHDQ  Z7, Z6, Z6
+	VPADDQ      Z5, Z6, Z5
+	VPADDQ      Z5, Z2, Z2
+	VPUNPCKLDQ  Z7, Z4, Z5
+	VPUNPCKHDQ  Z7, Z4, Z4
+	VPADDQ      Z5, Z4, Z4
+	VPADDQ      Z4, Z3, Z3
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span23
+	VSHUFI64X2  $0x44, Z3, Z1, Z4
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z3
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VSHUFI64X2  $0x4e, Z2, Z2, Z3
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job22
+	JMP         chosen9
+
+skip21:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job26:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span27:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z5
+	VPSUBW   (R11), Z5, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   64(R11), Z5, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   128(R11), Z5, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   192(R11), Z5, Z5
+	VPMADDWD Z5, Z5, Z5
+	CMPQ     R13, $0x01
+	JEQ      skip28
+
+chunk29:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z9
+	VPSUBW   (R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   64(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   128(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   192(R11), Z9, Z9
+	VPDPWSSD Z9, Z9, Z5
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk29
+
+skip28:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z9, Z9, Z9
+	VPUNPCKLDQ  Z9, Z6, Z10
+	VPUNPCKHDQ  Z9, Z6, Z6
+	VPADDQ      Z10, Z6, Z6
+	VPADDQ      Z6, Z1, Z1
+	VPUNPCKLDQ  Z9, Z7, Z6
+	VPUNPCKHDQ  Z9, Z7, Z7
+	VPADDQ      Z6, Z7, Z6
+	VPADDQ      Z6, Z2, Z2
+	VPUNPCKLDQ  Z9, Z8, Z6
+	VPUNPCKHDQ  Z9, Z8, Z7
+	VPADDQ      Z6, Z7, Z6
+	VPADDQ      Z6, Z3, Z3
+	VPUNPCKLDQ  Z9, Z5, Z6
+	VPUNPCKHDQ  Z9, Z5, Z5
+	VPADDQ      Z6, Z5, Z5
+	VPADDQ      Z5, Z4, Z4
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span27
+	VSHUFI64X2  $0x44, Z3, Z1, Z5
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z5, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z3
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job26
+	JMP         chosen9
+
+skip10:
+	CMPQ BX, $0x06
+	JHI  skip30
+	CMPQ BX, $0x05
+	JHI  skip31
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job32:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span33:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z6
+	VPSUBW   (R11), Z6, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   64(R11), Z6, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   128(R11), Z6, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   192(R11), Z6, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   256(R11), Z6, Z6
+	VPMADDWD Z6, Z6, Z6
+	CMPQ     R13, $0x01
+	JEQ      skip34
+
+chunk35:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z11
+	VPSUBW   (R11), Z11, Z12
+	VPDPWSSD Z12, Z12, Z7
+	VPSUBW   64(R11), Z11, Z12
+	VPDPWSSD Z12, Z12, Z8
+	VPSUBW   128(R11), Z11, Z12
+	VPDPWSSD Z12, Z12, Z9
+	VPSUBW   192(R11), Z11, Z12
+	VPDPWSSD Z12, Z12, Z10
+	VPSUBW   256(R11), Z11, Z11
+	VPDPWSSD Z11, Z11, Z6
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk35
+
+skip34:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z11, Z11, Z11
+	VPUNPCKLDQ  Z11, Z7, Z12
+	VPUNPCKHDQ  Z11, Z7, Z7
+	VPADDQ      Z12, Z7, Z7
+	VPADDQ      Z7, Z1, Z1
+	VPUNPCKLDQ  Z11, Z8, Z7
+	VPUNPCKHDQ  Z11, Z8, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z2, Z2
+	VPUNPCKLDQ  Z11, Z9, Z7
+	VPUNPCKHDQ  Z11, Z9, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z3, Z3
+	VPUNPCKLDQ  Z11, Z10, Z7
+	VPUNPCKHDQ  Z11, Z10, Z8
+	VPADDQ      Z7, Z8, Z7
+	VPADDQ      Z7, Z4, Z4
+	VPUNPCKLDQ  Z11, Z6, Z7
+	VPUNPCKHDQ  Z11, Z6, Z6
+	VPADDQ      Z7, Z6, Z6
+	VPADDQ      Z6, Z5, Z5
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span33
+	VSHUFI64X2  $0x44, Z3, Z1, Z6
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z6, Z1, Z1
+	VSHUFI64X2  $0x4e, Z5, Z5, Z3
+	VPADDQ      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDQ      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job32
+	JMP         chosen9
+
+skip31:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job36:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span37:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z7
+	VPSUBW   (R11), Z7, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   64(R11), Z7, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   128(R11), Z7, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   192(R11), Z7, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   256(R11), Z7, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   320(R11), Z7, Z7
+	VPMADDWD Z7, Z7, Z7
+	CMPQ     R13, $0x01
+	JEQ      skip38
+
+chunk39:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z13
+	VPSUBW   (R11), Z13, Z14
+	VPDPWSSD Z14, Z14, Z8
+	VPSUBW   64(R11), Z13, Z14
+	VPDPWSSD Z14, Z14, Z9
+	VPSUBW   128(R11), Z13, Z14
+	VPDPWSSD Z14, Z14, Z10
+	VPSUBW   192(R11), Z13, Z14
+	VPDPWSSD Z14, Z14, Z11
+	VPSUBW   256(R11), Z13, Z14
+	VPDPWSSD Z14, Z14, Z12
+	VPSUBW   320(R11), Z13, Z13
+	VPDPWSSD Z13, Z13, Z7
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk39
+
+skip38:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z13, Z13, Z13
+	VPUNPCKLDQ  Z13, Z8, Z14
+	VPUNPCKHDQ  Z13, Z8, Z8
+	VPADDQ      Z14, Z8, Z8
+	VPADDQ      Z8, Z1, Z1
+	VPUNPCKLDQ  Z13, Z9, Z8
+	VPUNPCKHDQ  Z13, Z9, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z2, Z2
+	VPUNPCKLDQ  Z13, Z10, Z8
+	VPUNPCKHDQ  Z13, Z10, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z3, Z3
+	VPUNPCKLDQ  Z13, Z11, Z8
+	VPUNPCKHDQ  Z13, Z11, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z4, Z4
+	VPUNPCKLDQ  Z13, Z12, Z8
+	VPUNPCKHDQ  Z13, Z12, Z9
+	VPADDQ      Z8, Z9, Z8
+	VPADDQ      Z8, Z5, Z5
+	VPUNPCKLDQ  Z13, Z7, Z8
+	VPUNPCKHDQ  Z13, Z7, Z7
+	VPADDQ      Z8, Z7, Z7
+	VPADDQ      Z7, Z6, Z6
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span37
+	VSHUFI64X2  $0x44, Z3, Z1, Z7
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z7, Z1, Z1
+	VSHUFI64X2  $0x4e, Z5, Z5, Z3
+	VPADDQ      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDQ      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x4e, Z6, Z6, Z3
+	VPADDQ      Z3, Z6, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDQ      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job36
+	JMP         chosen9
+
+skip30:
+	CMPQ BX, $0x07
+	JHI  skip40
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job41:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
+	IMUL3Q $0x40, CX, R10
+	ADDQ   Job_Bulb+0(BX), R10
+	IMUL3Q $0x40, R8, R11
+	ADDQ   Job_Weights+0(BX), R11
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   Stage_Chunks+0(AX), R12
+
+span42:
+	MOVQ     Stage_Span+0(AX), R13
+	CMPQ     R13, R12
+	CMOVQGT  R12, R13
+	VMOVUPS  (R10), Z8
+	VPSUBW   (R11), Z8, Z9
+	VPMADDWD Z9, Z9, Z9
+	VPSUBW   64(R11), Z8, Z10
+	VPMADDWD Z10, Z10, Z10
+	VPSUBW   128(R11), Z8, Z11
+	VPMADDWD Z11, Z11, Z11
+	VPSUBW   192(R11), Z8, Z12
+	VPMADDWD Z12, Z12, Z12
+	VPSUBW   256(R11), Z8, Z13
+	VPMADDWD Z13, Z13, Z13
+	VPSUBW   320(R11), Z8, Z14
+	VPMADDWD Z14, Z14, Z14
+	VPSUBW   384(R11), Z8, Z8
+	VPMADDWD Z8, Z8, Z8
+	CMPQ     R13, $0x01
+	JEQ      skip43
+
+chunk44:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     Stage_Stride+0(AX), R11
+	VMOVUPS  (R10), Z15
+	VPSUBW   (R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z9
+	VPSUBW   64(R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z10
+	VPSUBW   128(R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z11
+	VPSUBW   192(R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z12
+	VPSUBW   256(R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z13
+	VPSUBW   320(R11), Z15, Z16
+	VPDPWSSD Z16, Z16, Z14
+	VPSUBW   384(R11), Z15, Z15
+	VPDPWSSD Z15, Z15, Z8
+	DECQ     R13
+	CMPQ     R13, $0x01
+	JNE      chunk44
+
+skip43:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        Stage_Stride+0(AX), R11
+	VXORPS      Z15, Z15, Z15
+	VPUNPCKLDQ  Z15, Z9, Z16
+	VPUNPCKHDQ  Z15, Z9, Z9
+	VPADDQ      Z16, Z9, Z9
+	VPADDQ      Z9, Z1, Z1
+	VPUNPCKLDQ  Z15, Z10, Z9
+	VPUNPCKHDQ  Z15, Z10, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z2, Z2
+	VPUNPCKLDQ  Z15, Z11, Z9
+	VPUNPCKHDQ  Z15, Z11, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z3, Z3
+	VPUNPCKLDQ  Z15, Z12, Z9
+	VPUNPCKHDQ  Z15, Z12, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z4, Z4
+	VPUNPCKLDQ  Z15, Z13, Z9
+	VPUNPCKHDQ  Z15, Z13, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z5, Z5
+	VPUNPCKLDQ  Z15, Z14, Z9
+	VPUNPCKHDQ  Z15, Z14, Z10
+	VPADDQ      Z9, Z10, Z9
+	VPADDQ      Z9, Z6, Z6
+	VPUNPCKLDQ  Z15, Z8, Z9
+	VPUNPCKHDQ  Z15, Z8, Z8
+	VPADDQ      Z9, Z8, Z8
+	VPADDQ      Z8, Z7, Z7
+	SUBQ        Stage_Span+0(AX), R12
+	JGT         span42
+	VSHUFI64X2  $0x44, Z3, Z1, Z8
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDQ      Z8, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VPADDQ      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDQ      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDQ      Z3, Z2, Z2
+	VSHUFI64X2  $0x4e, Z6, Z6, Z3
+	VPADDQ      Z3, Z6, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDQ      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDQ      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
+	VPSLLQ      $0x20, Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
+	VPADDQ      Z2, Z1, Z1
+	VORPS       Z0, Z1, Z1
+	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPERMQ      $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VPSHUFD     $0x4e, Z1, Z2
+	VPMINUQ     Z2, Z1, Z1
+	VMOVD       X1, R8
+	ANDL        Stage_IndexMask+0(AX), R8
+	ADDL        DI, R8
+	MOVL        R8, Job_Cells+0(BX)(CX*4)
+	LEAQ        Job__size+0(BX), BX
+	DECQ        SI
+	JNE         job41
+	JMP         chosen9
+
+skip40:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job45:
+	MOVL   Job_Firsts+0(BX)(CX*4), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   Job_Wins+0(BX), R9
 	IMUL3Q $0x40, CX, R10
 	ADDQ   Job_Bulb+0(BX), R10
 	IMUL3Q $0x40, R8, R11
@@ -3877,7 +4804,7 @@ group5:
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_Chunks+0(AX), R12
 
-span6:
+span46:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -3899,9 +4826,9 @@ span6:
 	VPSUBW   448(R11), Z9, Z9
 	VPMADDWD Z9, Z9, Z9
 	CMPQ     R13, $0x01
-	JEQ      skip7
+	JEQ      skip47
 
-chunk8:
+chunk48:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     Stage_Stride+0(AX), R11
 	VMOVUPS  (R10), Z17
@@ -3923,9 +4850,9 @@ chunk8:
 	VPDPWSSD Z17, Z17, Z9
 	DECQ     R13
 	CMPQ     R13, $0x01
-	JNE      chunk8
+	JNE      chunk48
 
-skip7:
+skip47:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ        Stage_Stride+0(AX), R11
 	VXORPS      Z17, Z17, Z17
@@ -3962,932 +4889,6 @@ skip7:
 	VPADDQ      Z10, Z9, Z9
 	VPADDQ      Z9, Z8, Z8
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span6
-	VSHUFI64X2  $0x44, Z3, Z1, Z9
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z9, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDQ      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDQ      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z8, Z6, Z3
-	VSHUFI64X2  $0xee, Z8, Z6, Z4
-	VPADDQ      Z3, Z4, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDQ      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R10
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R10)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R10)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       (R9)(DI*8), Z1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	ADDQ        $0x08, DI
-	CMPQ        DI, DX
-	JNE         group5
-	VMOVUPS     Z0, Job_BestKeys+0(BX)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip10
-	CMPQ    BX, $0x02
-	JHI     skip11
-	CMPQ    BX, $0x01
-	JHI     skip12
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span14:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z2
-	VPSUBW   (R10), Z2, Z2
-	VPMADDWD Z2, Z2, Z2
-	CMPQ     R12, $0x01
-	JEQ      skip15
-
-chunk16:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z3
-	VPSUBW   (R10), Z3, Z3
-	VPDPWSSD Z3, Z3, Z2
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk16
-
-skip15:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z3, Z3, Z3
-	VPUNPCKLDQ  Z3, Z2, Z4
-	VPUNPCKHDQ  Z3, Z2, Z2
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z2, Z1, Z1
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span14
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPADDQ      Z2, Z1, Z1
-	VSHUFI64X2  $0x88, Z1, Z1, Z2
-	VSHUFI64X2  $0xdd, Z1, Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VPUNPCKLQDQ Z1, Z1, Z2
-	VPUNPCKHQDQ Z1, Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job13
-	JMP         chosen9
-
-skip12:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job17:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span18:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z3
-	VPSUBW   (R10), Z3, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   64(R10), Z3, Z3
-	VPMADDWD Z3, Z3, Z3
-	CMPQ     R12, $0x01
-	JEQ      skip19
-
-chunk20:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z5
-	VPSUBW   (R10), Z5, Z6
-	VPDPWSSD Z6, Z6, Z4
-	VPSUBW   64(R10), Z5, Z5
-	VPDPWSSD Z5, Z5, Z3
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk20
-
-skip19:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z5, Z5, Z5
-	VPUNPCKLDQ  Z5, Z4, Z6
-	VPUNPCKHDQ  Z5, Z4, Z4
-	VPADDQ      Z6, Z4, Z4
-	VPADDQ      Z4, Z1, Z1
-	VPUNPCKLDQ  Z5, Z3, Z4
-	VPUNPCKHDQ  Z5, Z3, Z3
-	VPADDQ      Z4, Z3, Z3
-	VPADDQ      Z3, Z2, Z2
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span18
-	VSHUFI64X2  $0x4e, Z1, Z1, Z3
-	VPADDQ      Z3, Z1, Z1
-	VSHUFI64X2  $0x88, Z1, Z1, Z3
-	VSHUFI64X2  $0xdd, Z1, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	VSHUFI64X2  $0x4e, Z2, Z2, Z3
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job17
-	JMP         chosen9
-
-skip11:
-	CMPQ BX, $0x03
-	JHI  skip21
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job22:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span23:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z4
-	VPSUBW   (R10), Z4, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   64(R10), Z4, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   128(R10), Z4, Z4
-	VPMADDWD Z4, Z4, Z4
-	CMPQ     R12, $0x01
-	JEQ      skip24
-
-chunk25:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z7
-	VPSUBW   (R10), Z7, Z8
-	VPDPWSSD Z8, Z8, Z5
-	VPSUBW   64(R10), Z7, Z8
-	VPDPWSSD Z8, Z8, Z6
-	VPSUBW   128(R10), Z7, Z7
-	VPDPWSSD Z7, Z7, Z4
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk25
-
-skip24:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z7, Z7, Z7
-	VPUNPCKLDQ  Z7, Z5, Z8
-	VPUNPCKHDQ  Z7, Z5, Z5
-	VPADDQ      Z8, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	VPUNPCKLDQ  Z7, Z6, Z5
-	VPUNPCKHDQ  Z7, Z6, Z6
-	VPADDQ      Z5, Z6, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPUNPCKLDQ  Z7, Z4, Z5
-	VPUNPCKHDQ  Z7, Z4, Z4
-	VPADDQ      Z5, Z4, Z4
-	VPADDQ      Z4, Z3, Z3
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span23
-	VSHUFI64X2  $0x44, Z3, Z1, Z4
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z4, Z1, Z1
-	VSHUFI64X2  $0x88, Z1, Z1, Z3
-	VSHUFI64X2  $0xdd, Z1, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	VSHUFI64X2  $0x4e, Z2, Z2, Z3
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job22
-	JMP         chosen9
-
-skip21:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job26:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span27:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z5
-	VPSUBW   (R10), Z5, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   64(R10), Z5, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   128(R10), Z5, Z8
-	VPMADDWD Z8, Z8, Z8
-	VPSUBW   192(R10), Z5, Z5
-	VPMADDWD Z5, Z5, Z5
-	CMPQ     R12, $0x01
-	JEQ      skip28
-
-chunk29:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z9
-	VPSUBW   (R10), Z9, Z10
-	VPDPWSSD Z10, Z10, Z6
-	VPSUBW   64(R10), Z9, Z10
-	VPDPWSSD Z10, Z10, Z7
-	VPSUBW   128(R10), Z9, Z10
-	VPDPWSSD Z10, Z10, Z8
-	VPSUBW   192(R10), Z9, Z9
-	VPDPWSSD Z9, Z9, Z5
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk29
-
-skip28:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z9, Z9, Z9
-	VPUNPCKLDQ  Z9, Z6, Z10
-	VPUNPCKHDQ  Z9, Z6, Z6
-	VPADDQ      Z10, Z6, Z6
-	VPADDQ      Z6, Z1, Z1
-	VPUNPCKLDQ  Z9, Z7, Z6
-	VPUNPCKHDQ  Z9, Z7, Z7
-	VPADDQ      Z6, Z7, Z6
-	VPADDQ      Z6, Z2, Z2
-	VPUNPCKLDQ  Z9, Z8, Z6
-	VPUNPCKHDQ  Z9, Z8, Z7
-	VPADDQ      Z6, Z7, Z6
-	VPADDQ      Z6, Z3, Z3
-	VPUNPCKLDQ  Z9, Z5, Z6
-	VPUNPCKHDQ  Z9, Z5, Z5
-	VPADDQ      Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span27
-	VSHUFI64X2  $0x44, Z3, Z1, Z5
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z5, Z1, Z1
-	VSHUFI64X2  $0x88, Z1, Z1, Z3
-	VSHUFI64X2  $0xdd, Z1, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job26
-	JMP         chosen9
-
-skip10:
-	CMPQ BX, $0x06
-	JHI  skip30
-	CMPQ BX, $0x05
-	JHI  skip31
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job32:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span33:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z6
-	VPSUBW   (R10), Z6, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   64(R10), Z6, Z8
-	VPMADDWD Z8, Z8, Z8
-	VPSUBW   128(R10), Z6, Z9
-	VPMADDWD Z9, Z9, Z9
-	VPSUBW   192(R10), Z6, Z10
-	VPMADDWD Z10, Z10, Z10
-	VPSUBW   256(R10), Z6, Z6
-	VPMADDWD Z6, Z6, Z6
-	CMPQ     R12, $0x01
-	JEQ      skip34
-
-chunk35:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z11
-	VPSUBW   (R10), Z11, Z12
-	VPDPWSSD Z12, Z12, Z7
-	VPSUBW   64(R10), Z11, Z12
-	VPDPWSSD Z12, Z12, Z8
-	VPSUBW   128(R10), Z11, Z12
-	VPDPWSSD Z12, Z12, Z9
-	VPSUBW   192(R10), Z11, Z12
-	VPDPWSSD Z12, Z12, Z10
-	VPSUBW   256(R10), Z11, Z11
-	VPDPWSSD Z11, Z11, Z6
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk35
-
-skip34:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z11, Z11, Z11
-	VPUNPCKLDQ  Z11, Z7, Z12
-	VPUNPCKHDQ  Z11, Z7, Z7
-	VPADDQ      Z12, Z7, Z7
-	VPADDQ      Z7, Z1, Z1
-	VPUNPCKLDQ  Z11, Z8, Z7
-	VPUNPCKHDQ  Z11, Z8, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z2, Z2
-	VPUNPCKLDQ  Z11, Z9, Z7
-	VPUNPCKHDQ  Z11, Z9, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z3, Z3
-	VPUNPCKLDQ  Z11, Z10, Z7
-	VPUNPCKHDQ  Z11, Z10, Z8
-	VPADDQ      Z7, Z8, Z7
-	VPADDQ      Z7, Z4, Z4
-	VPUNPCKLDQ  Z11, Z6, Z7
-	VPUNPCKHDQ  Z11, Z6, Z6
-	VPADDQ      Z7, Z6, Z6
-	VPADDQ      Z6, Z5, Z5
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span33
-	VSHUFI64X2  $0x44, Z3, Z1, Z6
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z6, Z1, Z1
-	VSHUFI64X2  $0x4e, Z5, Z5, Z3
-	VPADDQ      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDQ      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x88, Z2, Z2, Z3
-	VSHUFI64X2  $0xdd, Z2, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job32
-	JMP         chosen9
-
-skip31:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job36:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span37:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z7
-	VPSUBW   (R10), Z7, Z8
-	VPMADDWD Z8, Z8, Z8
-	VPSUBW   64(R10), Z7, Z9
-	VPMADDWD Z9, Z9, Z9
-	VPSUBW   128(R10), Z7, Z10
-	VPMADDWD Z10, Z10, Z10
-	VPSUBW   192(R10), Z7, Z11
-	VPMADDWD Z11, Z11, Z11
-	VPSUBW   256(R10), Z7, Z12
-	VPMADDWD Z12, Z12, Z12
-	VPSUBW   320(R10), Z7, Z7
-	VPMADDWD Z7, Z7, Z7
-	CMPQ     R12, $0x01
-	JEQ      skip38
-
-chunk39:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z13
-	VPSUBW   (R10), Z13, Z14
-	VPDPWSSD Z14, Z14, Z8
-	VPSUBW   64(R10), Z13, Z14
-	VPDPWSSD Z14, Z14, Z9
-	VPSUBW   128(R10), Z13, Z14
-	VPDPWSSD Z14, Z14, Z10
-	VPSUBW   192(R10), Z13, Z14
-	VPDPWSSD Z14, Z14, Z11
-	VPSUBW   256(R10), Z13, Z14
-	VPDPWSSD Z14, Z14, Z12
-	VPSUBW   320(R10), Z13, Z13
-	VPDPWSSD Z13, Z13, Z7
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk39
-
-skip38:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z13, Z13, Z13
-	VPUNPCKLDQ  Z13, Z8, Z14
-	VPUNPCKHDQ  Z13, Z8, Z8
-	VPADDQ      Z14, Z8, Z8
-	VPADDQ      Z8, Z1, Z1
-	VPUNPCKLDQ  Z13, Z9, Z8
-	VPUNPCKHDQ  Z13, Z9, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z2, Z2
-	VPUNPCKLDQ  Z13, Z10, Z8
-	VPUNPCKHDQ  Z13, Z10, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z3, Z3
-	VPUNPCKLDQ  Z13, Z11, Z8
-	VPUNPCKHDQ  Z13, Z11, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z4, Z4
-	VPUNPCKLDQ  Z13, Z12, Z8
-	VPUNPCKHDQ  Z13, Z12, Z9
-	VPADDQ      Z8, Z9, Z8
-	VPADDQ      Z8, Z5, Z5
-	VPUNPCKLDQ  Z13, Z7, Z8
-	VPUNPCKHDQ  Z13, Z7, Z7
-	VPADDQ      Z8, Z7, Z7
-	VPADDQ      Z7, Z6, Z6
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span37
-	VSHUFI64X2  $0x44, Z3, Z1, Z7
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z7, Z1, Z1
-	VSHUFI64X2  $0x4e, Z5, Z5, Z3
-	VPADDQ      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDQ      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x4e, Z6, Z6, Z3
-	VPADDQ      Z3, Z6, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDQ      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job36
-	JMP         chosen9
-
-skip30:
-	CMPQ BX, $0x07
-	JHI  skip40
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job41:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span42:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z8
-	VPSUBW   (R10), Z8, Z9
-	VPMADDWD Z9, Z9, Z9
-	VPSUBW   64(R10), Z8, Z10
-	VPMADDWD Z10, Z10, Z10
-	VPSUBW   128(R10), Z8, Z11
-	VPMADDWD Z11, Z11, Z11
-	VPSUBW   192(R10), Z8, Z12
-	VPMADDWD Z12, Z12, Z12
-	VPSUBW   256(R10), Z8, Z13
-	VPMADDWD Z13, Z13, Z13
-	VPSUBW   320(R10), Z8, Z14
-	VPMADDWD Z14, Z14, Z14
-	VPSUBW   384(R10), Z8, Z8
-	VPMADDWD Z8, Z8, Z8
-	CMPQ     R12, $0x01
-	JEQ      skip43
-
-chunk44:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z15
-	VPSUBW   (R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z9
-	VPSUBW   64(R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z10
-	VPSUBW   128(R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z11
-	VPSUBW   192(R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z12
-	VPSUBW   256(R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z13
-	VPSUBW   320(R10), Z15, Z16
-	VPDPWSSD Z16, Z16, Z14
-	VPSUBW   384(R10), Z15, Z15
-	VPDPWSSD Z15, Z15, Z8
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk44
-
-skip43:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z15, Z15, Z15
-	VPUNPCKLDQ  Z15, Z9, Z16
-	VPUNPCKHDQ  Z15, Z9, Z9
-	VPADDQ      Z16, Z9, Z9
-	VPADDQ      Z9, Z1, Z1
-	VPUNPCKLDQ  Z15, Z10, Z9
-	VPUNPCKHDQ  Z15, Z10, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z2, Z2
-	VPUNPCKLDQ  Z15, Z11, Z9
-	VPUNPCKHDQ  Z15, Z11, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z3, Z3
-	VPUNPCKLDQ  Z15, Z12, Z9
-	VPUNPCKHDQ  Z15, Z12, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z4, Z4
-	VPUNPCKLDQ  Z15, Z13, Z9
-	VPUNPCKHDQ  Z15, Z13, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z5, Z5
-	VPUNPCKLDQ  Z15, Z14, Z9
-	VPUNPCKHDQ  Z15, Z14, Z10
-	VPADDQ      Z9, Z10, Z9
-	VPADDQ      Z9, Z6, Z6
-	VPUNPCKLDQ  Z15, Z8, Z9
-	VPUNPCKHDQ  Z15, Z8, Z8
-	VPADDQ      Z9, Z8, Z8
-	VPADDQ      Z8, Z7, Z7
-	SUBQ        Stage_Span+0(AX), R11
-	JGT         span42
-	VSHUFI64X2  $0x44, Z3, Z1, Z8
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDQ      Z8, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDQ      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDQ      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDQ      Z3, Z2, Z2
-	VSHUFI64X2  $0x4e, Z6, Z6, Z3
-	VPADDQ      Z3, Z6, Z3
-	VSHUFI64X2  $0x88, Z3, Z2, Z4
-	VSHUFI64X2  $0xdd, Z3, Z2, Z2
-	VPADDQ      Z4, Z2, Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
-	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R9)(R8*8), Z2, Z2
-	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R9)(R8*8), Z1, Z1
-	VPADDQ      Z2, Z1, Z1
-	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2  $0x4e, Z1, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPERMQ      $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VPSHUFD     $0x4e, Z1, Z2
-	VPMINUQ     Z2, Z1, Z1
-	VMOVD       X1, R8
-	ANDL        Stage_IndexMask+0(AX), R8
-	ADDL        DI, R8
-	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job41
-	JMP         chosen9
-
-skip40:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job45:
-	MOVL   Job_Firsts+0(BX)(CX*4), DI
-	LEAQ   (DI)(DX*1), R8
-	IMUL3Q $0x40, CX, R9
-	ADDQ   Job_Bulb+0(BX), R9
-	IMUL3Q $0x40, R8, R10
-	ADDQ   Job_Weights+0(BX), R10
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R11
-
-span46:
-	MOVQ     Stage_Span+0(AX), R12
-	CMPQ     R12, R11
-	CMOVQGT  R11, R12
-	VMOVUPS  (R9), Z9
-	VPSUBW   (R10), Z9, Z10
-	VPMADDWD Z10, Z10, Z10
-	VPSUBW   64(R10), Z9, Z11
-	VPMADDWD Z11, Z11, Z11
-	VPSUBW   128(R10), Z9, Z12
-	VPMADDWD Z12, Z12, Z12
-	VPSUBW   192(R10), Z9, Z13
-	VPMADDWD Z13, Z13, Z13
-	VPSUBW   256(R10), Z9, Z14
-	VPMADDWD Z14, Z14, Z14
-	VPSUBW   320(R10), Z9, Z15
-	VPMADDWD Z15, Z15, Z15
-	VPSUBW   384(R10), Z9, Z16
-	VPMADDWD Z16, Z16, Z16
-	VPSUBW   448(R10), Z9, Z9
-	VPMADDWD Z9, Z9, Z9
-	CMPQ     R12, $0x01
-	JEQ      skip47
-
-chunk48:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R10
-	VMOVUPS  (R9), Z17
-	VPSUBW   (R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z10
-	VPSUBW   64(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z11
-	VPSUBW   128(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z12
-	VPSUBW   192(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z13
-	VPSUBW   256(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z14
-	VPSUBW   320(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z15
-	VPSUBW   384(R10), Z17, Z18
-	VPDPWSSD Z18, Z18, Z16
-	VPSUBW   448(R10), Z17, Z17
-	VPDPWSSD Z17, Z17, Z9
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk48
-
-skip47:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ        Stage_Stride+0(AX), R10
-	VXORPS      Z17, Z17, Z17
-	VPUNPCKLDQ  Z17, Z10, Z18
-	VPUNPCKHDQ  Z17, Z10, Z10
-	VPADDQ      Z18, Z10, Z10
-	VPADDQ      Z10, Z1, Z1
-	VPUNPCKLDQ  Z17, Z11, Z10
-	VPUNPCKHDQ  Z17, Z11, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z2, Z2
-	VPUNPCKLDQ  Z17, Z12, Z10
-	VPUNPCKHDQ  Z17, Z12, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z3, Z3
-	VPUNPCKLDQ  Z17, Z13, Z10
-	VPUNPCKHDQ  Z17, Z13, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z4, Z4
-	VPUNPCKLDQ  Z17, Z14, Z10
-	VPUNPCKHDQ  Z17, Z14, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z5, Z5
-	VPUNPCKLDQ  Z17, Z15, Z10
-	VPUNPCKHDQ  Z17, Z15, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z6, Z6
-	VPUNPCKLDQ  Z17, Z16, Z10
-	VPUNPCKHDQ  Z17, Z16, Z11
-	VPADDQ      Z10, Z11, Z10
-	VPADDQ      Z10, Z7, Z7
-	VPUNPCKLDQ  Z17, Z9, Z10
-	VPUNPCKHDQ  Z17, Z9, Z9
-	VPADDQ      Z10, Z9, Z9
-	VPADDQ      Z9, Z8, Z8
-	SUBQ        Stage_Span+0(AX), R11
 	JGT         span46
 	VSHUFI64X2  $0x44, Z3, Z1, Z9
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -4910,7 +4911,6 @@ skip47:
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
-	MOVQ        Job_Wins+0(BX), R9
 	VPSRLQ      $0x20, Z1, Z2
 	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
@@ -5456,3 +5456,1138 @@ skip4:
 	JNE          job1
 	VZEROUPPER
 	RET
+
+// func tabulateAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tabulateAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+cue2:
+	IMUL3Q   $0x40, BX, SI
+	ADDQ     Job_Bulb+0(CX), SI
+	VMOVUPS  (SI), Z0
+	VPMADDWD Z0, Z0, Z0
+	VMOVUPS  64(SI), Z1
+	VPMADDWD Z1, Z1, Z1
+	VMOVUPS  128(SI), Z2
+	VPMADDWD Z2, Z2, Z2
+	VMOVUPS  192(SI), Z3
+	VPMADDWD Z3, Z3, Z3
+	VMOVUPS  256(SI), Z4
+	VPMADDWD Z4, Z4, Z4
+	VMOVUPS  320(SI), Z5
+	VPMADDWD Z5, Z5, Z5
+	VMOVUPS  384(SI), Z6
+	VPMADDWD Z6, Z6, Z6
+	VMOVUPS  448(SI), Z7
+	VPMADDWD Z7, Z7, Z7
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip3
+	MOVQ     Stage_Chunks+0(AX), DI
+
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
+	VMOVUPS  (SI), Z8
+	VPDPWSSD Z8, Z8, Z0
+	VMOVUPS  64(SI), Z8
+	VPDPWSSD Z8, Z8, Z1
+	VMOVUPS  128(SI), Z8
+	VPDPWSSD Z8, Z8, Z2
+	VMOVUPS  192(SI), Z8
+	VPDPWSSD Z8, Z8, Z3
+	VMOVUPS  256(SI), Z8
+	VPDPWSSD Z8, Z8, Z4
+	VMOVUPS  320(SI), Z8
+	VPDPWSSD Z8, Z8, Z5
+	VMOVUPS  384(SI), Z8
+	VPDPWSSD Z8, Z8, Z6
+	VMOVUPS  448(SI), Z8
+	VPDPWSSD Z8, Z8, Z7
+	DECQ     DI
+	CMPQ     DI, $0x01
+	JNE      chunk4
+
+skip3:
+	VSHUFI64X2  $0x44, Z2, Z0, Z8
+	VSHUFI64X2  $0xee, Z2, Z0, Z0
+	VPADDD      Z8, Z0, Z0
+	VSHUFI64X2  $0x44, Z6, Z4, Z2
+	VSHUFI64X2  $0xee, Z6, Z4, Z4
+	VPADDD      Z2, Z4, Z2
+	VSHUFI64X2  $0x88, Z2, Z0, Z4
+	VSHUFI64X2  $0xdd, Z2, Z0, Z0
+	VPADDD      Z4, Z0, Z0
+	VSHUFI64X2  $0x44, Z3, Z1, Z2
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z2
+	VSHUFI64X2  $0xee, Z7, Z5, Z3
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x88, Z2, Z1, Z3
+	VSHUFI64X2  $0xdd, Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPUNPCKLQDQ Z1, Z0, Z2
+	VPUNPCKHQDQ Z1, Z0, Z0
+	VPADDD      Z2, Z0, Z0
+	VPSRLQ      $0x20, Z0, Z1
+	VPADDD      Z1, Z0, Z0
+	VPMOVQD     Z0, Y0
+	VMOVUPS     Y0, Job_Energies+0(CX)(BX*4)
+	ADDQ        $0x08, BX
+	CMPQ        BX, Stage_Cues+0(AX)
+	JLT         cue2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+tile5:
+	XORL DI, DI
+
+cue6:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(CX), R8
+	MOVQ   BX, R9
+	MOVQ   Stage_Chunks+0(AX), R10
+
+chunk7:
+	MOVQ R8, R11
+	MOVQ $0x00000010, R12
+
+pair8:
+	VMOVUPS      (R9), Z16
+	VMOVUPS      64(R9), Z17
+	VPBROADCASTD (R11), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z8
+	VPBROADCASTD 64(R11), Z18
+	VPDPWSSD     Z16, Z18, Z1
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTD 128(R11), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z10
+	VPBROADCASTD 192(R11), Z18
+	VPDPWSSD     Z16, Z18, Z3
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTD 256(R11), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z12
+	VPBROADCASTD 320(R11), Z18
+	VPDPWSSD     Z16, Z18, Z5
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTD 384(R11), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z14
+	VPBROADCASTD 448(R11), Z18
+	VPDPWSSD     Z16, Z18, Z7
+	VPDPWSSD     Z17, Z18, Z15
+	ADDQ         $0x04, R11
+	ADDQ         $0x00000080, R9
+	DECQ         R12
+	JNE          pair8
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
+	DECQ         R10
+	JNE          chunk7
+	MOVQ         Job_Norms+0(CX), R8
+	MOVQ         DI, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	VPBROADCASTD Job_Energies+0(CX)(DI*4), Z16
+	VPADDD       Z0, Z0, Z0
+	VPADDD       (R8)(SI*4), Z16, Z17
+	VPSUBD       Z0, Z17, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	VPADDD       Z8, Z8, Z0
+	VPADDD       64(R8)(SI*4), Z16, Z8
+	VPSUBD       Z0, Z8, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+4(CX)(DI*4), Z0
+	VPADDD       Z1, Z1, Z1
+	VPADDD       (R8)(SI*4), Z0, Z8
+	VPSUBD       Z1, Z8, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z9, Z9, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+8(CX)(DI*4), Z0
+	VPADDD       Z2, Z2, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z10, Z10, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+12(CX)(DI*4), Z0
+	VPADDD       Z3, Z3, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z11, Z11, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+16(CX)(DI*4), Z0
+	VPADDD       Z4, Z4, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z12, Z12, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+20(CX)(DI*4), Z0
+	VPADDD       Z5, Z5, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z13, Z13, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+24(CX)(DI*4), Z0
+	VPADDD       Z6, Z6, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z14, Z14, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	VPBROADCASTD Job_Energies+28(CX)(DI*4), Z0
+	VPADDD       Z7, Z7, Z1
+	VPADDD       (R8)(SI*4), Z0, Z2
+	VPSUBD       Z1, Z2, Z1
+	VMOVUPS      Z1, (R9)(SI*4)
+	VPADDD       Z15, Z15, Z1
+	VPADDD       64(R8)(SI*4), Z0, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(R9)(SI*4)
+	ADDQ         Stage_TableBytes+0(AX), R9
+	ADDQ         $0x08, DI
+	CMPQ         DI, Stage_Cues+0(AX)
+	JLT          cue6
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x20, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          tile5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func sampleTabledAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+TEXT ·sampleTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+cue1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	XORL         DI, DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Stage_Tags+0(AX), R9
+	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         CX, R11
+	IMULQ        Stage_TableBytes+0(AX), R11
+	ADDQ         Job_Table+0(BX), R11
+
+group5:
+	LEAQ      (R8)(DI*1), R12
+	VPMOVZXDQ (R11)(R12*4), Z1
+	VPMULUDQ  (R10)(R12*8), Z1, Z1
+	VORPS     (R9)(DI*8), Z1, Z1
+	VPMINUQ   Z1, Z0, Z0
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JNE       group5
+	VMOVUPS   Z0, Job_BestKeys+0(BX)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip7
+	CMPQ    BX, $0x02
+	JHI     skip8
+	CMPQ    BX, $0x01
+	JHI     skip9
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job10:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job10
+	JMP        chosen6
+
+skip9:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job11:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job11
+	JMP        chosen6
+
+skip8:
+	CMPQ BX, $0x03
+	JHI  skip12
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job13
+	JMP        chosen6
+
+skip12:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job14:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job14
+	JMP        chosen6
+
+skip7:
+	CMPQ BX, $0x06
+	JHI  skip15
+	CMPQ BX, $0x05
+	JHI  skip16
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job17
+	JMP        chosen6
+
+skip16:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job18:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job18
+	JMP        chosen6
+
+skip15:
+	CMPQ BX, $0x07
+	JHI  skip19
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job20:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job20
+	JMP        chosen6
+
+skip19:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job21:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job21
+
+chosen6:
+skip2:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip23
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip24
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job25:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	CMPQ    Stage_Chunks+0(AX), $0x01
+	JEQ     skip26
+	MOVQ    Stage_Chunks+0(AX), R8
+
+chunk27:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	CMPQ    R8, $0x01
+	JNE     chunk27
+
+skip26:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job25
+	JMP  chosen22
+
+skip24:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job28:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare29
+
+back30:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip31
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk32:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
+	DECQ    R9
+	CMPQ    R9, $0x01
+	JNE     chunk32
+
+skip31:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job28
+	JMP  chosen22
+
+skip23:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip33
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job34:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare35
+
+back36:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R9, R9
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	VMOVUPS      Z9, (R8)
+	VMOVUPS      Z7, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip37
+	MOVQ         Stage_Chunks+0(AX), R9
+
+chunk38:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R10, R10
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	NEGQ    R10
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R11
+	POPCNTL R11, R11
+	ADDQ    R11, R10
+	ADDQ    R10, Job_Stalled+0(DX)
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	CMPQ    R9, $0x01
+	JNE     chunk38
+
+skip37:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job34
+	JMP  chosen22
+
+skip33:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job39:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare40
+
+back41:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Z3
+	VPBROADCASTW Job_Dither+2(DX), Z4
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      Z6, (SI)
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JEQ          skip42
+	MOVQ         Stage_Chunks+0(AX), R10
+
+chunk43:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    Stage_Stride+0(AX), R8
+	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    $0x40, R9
+	VMOVUPS (R8), Z5
+	VMOVUPS (DI), Z6
+	VPSUBW  Z5, Z6, Z6
+	VMOVUPS Z6, (DI)
+	VMOVUPS (SI), Z7
+	VPMULLW (R9), Z4, Z8
+	VPADDW  Z8, Z3, Z8
+	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
+	VORPS   Z8, Z7, Z7
+	VPMULLW Z1, Z6, Z8
+	VPADDW  Z8, Z7, Z7
+	VPMULHW Z1, Z6, Z6
+	VPADDW  Z6, Z5, Z5
+	VPCMPUW $0x01, Z8, Z7, K1
+	VPSUBW  Z0, Z5, K1, Z5
+	VANDPS  Z2, Z7, Z6
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	CMPQ    R10, $0x01
+	JNE     chunk43
+
+skip42:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job39
+
+chosen22:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip44
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job45:
+	MOVL     Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Weights+0(DX), DI
+	MOVQ     SI, R8
+	SHRQ     $0x05, R8
+	IMULQ    Stage_TileBytes+0(AX), R8
+	ADDQ     Job_Tiles+0(DX), R8
+	MOVQ     SI, R9
+	ANDQ     $0x1f, R9
+	MOVL     (DI), R10
+	MOVL     R10, (R8)(R9*4)
+	MOVL     4(DI), R10
+	MOVL     R10, 128(R8)(R9*4)
+	MOVL     8(DI), R10
+	MOVL     R10, 256(R8)(R9*4)
+	MOVL     12(DI), R10
+	MOVL     R10, 384(R8)(R9*4)
+	MOVL     16(DI), R10
+	MOVL     R10, 512(R8)(R9*4)
+	MOVL     20(DI), R10
+	MOVL     R10, 640(R8)(R9*4)
+	MOVL     24(DI), R10
+	MOVL     R10, 768(R8)(R9*4)
+	MOVL     28(DI), R10
+	MOVL     R10, 896(R8)(R9*4)
+	MOVL     32(DI), R10
+	MOVL     R10, 1024(R8)(R9*4)
+	MOVL     36(DI), R10
+	MOVL     R10, 1152(R8)(R9*4)
+	MOVL     40(DI), R10
+	MOVL     R10, 1280(R8)(R9*4)
+	MOVL     44(DI), R10
+	MOVL     R10, 1408(R8)(R9*4)
+	MOVL     48(DI), R10
+	MOVL     R10, 1536(R8)(R9*4)
+	MOVL     52(DI), R10
+	MOVL     R10, 1664(R8)(R9*4)
+	MOVL     56(DI), R10
+	MOVL     R10, 1792(R8)(R9*4)
+	MOVL     60(DI), R10
+	MOVL     R10, 1920(R8)(R9*4)
+	VMOVUPS  (DI), Z0
+	VPMADDWD Z0, Z0, Z0
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip46
+	MOVQ     Stage_Chunks+0(AX), R10
+
+chunk47:
+	ADDQ     Stage_Stride+0(AX), DI
+	ADDQ     $0x00000800, R8
+	MOVL     (DI), R11
+	MOVL     R11, (R8)(R9*4)
+	MOVL     4(DI), R11
+	MOVL     R11, 128(R8)(R9*4)
+	MOVL     8(DI), R11
+	MOVL     R11, 256(R8)(R9*4)
+	MOVL     12(DI), R11
+	MOVL     R11, 384(R8)(R9*4)
+	MOVL     16(DI), R11
+	MOVL     R11, 512(R8)(R9*4)
+	MOVL     20(DI), R11
+	MOVL     R11, 640(R8)(R9*4)
+	MOVL     24(DI), R11
+	MOVL     R11, 768(R8)(R9*4)
+	MOVL     28(DI), R11
+	MOVL     R11, 896(R8)(R9*4)
+	MOVL     32(DI), R11
+	MOVL     R11, 1024(R8)(R9*4)
+	MOVL     36(DI), R11
+	MOVL     R11, 1152(R8)(R9*4)
+	MOVL     40(DI), R11
+	MOVL     R11, 1280(R8)(R9*4)
+	MOVL     44(DI), R11
+	MOVL     R11, 1408(R8)(R9*4)
+	MOVL     48(DI), R11
+	MOVL     R11, 1536(R8)(R9*4)
+	MOVL     52(DI), R11
+	MOVL     R11, 1664(R8)(R9*4)
+	MOVL     56(DI), R11
+	MOVL     R11, 1792(R8)(R9*4)
+	MOVL     60(DI), R11
+	MOVL     R11, 1920(R8)(R9*4)
+	VMOVUPS  (DI), Z1
+	VPDPWSSD Z1, Z1, Z0
+	DECQ     R10
+	CMPQ     R10, $0x01
+	JNE      chunk47
+
+skip46:
+	VSHUFI64X2  $0x4e, Z0, Z0, Z1
+	VPADDD      Z1, Z0, Z0
+	VSHUFI64X2  $0x88, Z0, Z0, Z1
+	VSHUFI64X2  $0xdd, Z0, Z0, Z0
+	VPADDD      Z1, Z0, Z0
+	VPUNPCKLQDQ Z0, Z0, Z1
+	VPUNPCKHQDQ Z0, Z0, Z0
+	VPADDD      Z1, Z0, Z0
+	VPSRLQ      $0x20, Z0, Z1
+	VPADDD      Z1, Z0, Z0
+	MOVQ        Job_Norms+0(DX), DI
+	VMOVD       X0, (DI)(SI*4)
+	MOVQ        CX, DI
+	ANDQ        $-8, DI
+
+later48:
+	IMUL3Q   $0x40, SI, R8
+	ADDQ     Job_Weights+0(DX), R8
+	IMUL3Q   $0x40, DI, R9
+	ADDQ     Job_Bulb+0(DX), R9
+	VMOVUPS  (R8), Z0
+	VPSUBW   (R9), Z0, Z1
+	VPMADDWD Z1, Z1, Z1
+	VPSUBW   64(R9), Z0, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   128(R9), Z0, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   192(R9), Z0, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   256(R9), Z0, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   320(R9), Z0, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   384(R9), Z0, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   448(R9), Z0, Z0
+	VPMADDWD Z0, Z0, Z0
+	CMPQ     Stage_Chunks+0(AX), $0x01
+	JEQ      skip49
+	MOVQ     Stage_Chunks+0(AX), R10
+
+chunk50:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	ADDQ     Stage_Stride+0(AX), R8
+	VMOVUPS  (R8), Z8
+	VPSUBW   (R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z1
+	VPSUBW   64(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z2
+	VPSUBW   128(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z3
+	VPSUBW   192(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z4
+	VPSUBW   256(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z5
+	VPSUBW   320(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z6
+	VPSUBW   384(R9), Z8, Z9
+	VPDPWSSD Z9, Z9, Z7
+	VPSUBW   448(R9), Z8, Z8
+	VPDPWSSD Z8, Z8, Z0
+	DECQ     R10
+	CMPQ     R10, $0x01
+	JNE      chunk50
+
+skip49:
+	VSHUFI64X2  $0x44, Z3, Z1, Z8
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDD      Z8, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VPADDD      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDD      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x44, Z0, Z6, Z3
+	VSHUFI64X2  $0xee, Z0, Z6, Z0
+	VPADDD      Z3, Z0, Z0
+	VSHUFI64X2  $0x88, Z0, Z2, Z3
+	VSHUFI64X2  $0xdd, Z0, Z2, Z0
+	VPADDD      Z3, Z0, Z0
+	VPUNPCKLQDQ Z0, Z1, Z2
+	VPUNPCKHQDQ Z0, Z1, Z0
+	VPADDD      Z2, Z0, Z0
+	VPSRLQ      $0x20, Z0, Z1
+	VPADDD      Z1, Z0, Z0
+	VMOVUPS     Z0, Job_Scratch+0(DX)
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVL        Job_Scratch+0(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+8(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+16(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+24(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+32(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+40(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+48(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	MOVL        Job_Scratch+56(DX), R9
+	MOVL        R9, (R8)(SI*4)
+	ADDQ        Stage_TableBytes+0(AX), R8
+	ADDQ        $0x08, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later48
+	LEAQ        Job__size+0(DX), DX
+	DECQ        BX
+	JNE         job45
+
+skip44:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  cue1
+	VZEROUPPER
+	RET
+
+rare29:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve51:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve51
+	MOVQ (DI)(SI*8), R8
+	JMP  back30
+
+rare35:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve52:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve52
+	MOVQ (DI)(SI*8), R8
+	JMP  back36
+
+rare40:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve53:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve53
+	MOVQ (DI)(SI*8), R8
+	JMP  back41

@@ -39,6 +39,10 @@ type Set struct {
 	Sample  func(*Stage) // Cells ← the winners; they learn; Bulb ← the residuals
 	Gain    func(*Stage) // Gains ← equation 6 of Bulb
 	Rescale func(*Stage) // Bulb ← Gains × Bulb
+
+	// Short alone has these, for a stage that [Stage.SetTables] has prepared.
+	Tabulate     func(*Stage) // Table ← the distance of each cue from each cell
+	SampleTabled func(*Stage) // as Sample, by the table, which it keeps up to date
 }
 
 // The values of Stage.Learning.
@@ -67,6 +71,8 @@ type Stage struct {
 	NoKey     uint64 // above every key
 	Tags      []uint64
 
+	TileBytes, TableBytes int // from a tile to the next, and from a row of a table to the next; 0 without tables
+
 	Present     []uint32 // for each lane of a row, all ones unless it is padding
 	Lanes       []Chunk  // Stochastic: each lane's number; Noisy: that times the hash's step
 	Multipliers []uint32 // Noisy: of each draw
@@ -81,6 +87,8 @@ type Job struct {
 	Guards        []Chunk // the guard bits, at the top of each lane, with GuardBias beneath
 	States        []Chunk // scratch for the noise generator
 	Wins          []uint64
+	Tiles         []Chunk  // Weights again: for TileCells cells at a time, each pair of components of them all
+	Norms, Table  []uint32 // the weights' squared norms; and for each cue, the distances
 	Cues          []float32
 	Rows          *[Block]int32
 
@@ -96,9 +104,11 @@ type Job struct {
 	Rate, GuardMask, GuardBias, MinWord, MaxWord Pair
 	GainBias, GainFrac, Dither, Counter          uint32
 
-	Firsts [Block]uint32 // where the subnet that competes begins
-	Cells  [Block]uint32 // its winner
-	Gains  [Block]uint32 // float32 bits, or for integers the raw gain
+	Scratch  [8]uint64
+	Energies [Block]uint32 // of the bulb
+	Firsts   [Block]uint32 // where the subnet that competes begins
+	Cells    [Block]uint32 // its winner
+	Gains    [Block]uint32 // float32 bits, or for integers the raw gain
 }
 
 // Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
