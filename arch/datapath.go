@@ -19,6 +19,9 @@ type Datapath interface {
 	// Rescale readies the residual for the next stage, and returns the gain.
 	Rescale() float32
 
+	// Bulb fills out with what the bulb holds, and Value returns the number that a score stands for.
+	Bulb(out []float32)
+	Value(Score) float64
 	// Weight fills out with a cell's weight, as the competition reads it.
 	Weight(stage, cell int, out []float32)
 	// SetWeights stores a stage's weights, as nearly as it can.
@@ -40,7 +43,8 @@ type State struct {
 // can pass 64 bits. Only scores from one datapath compare.
 type Score struct{ High, Low uint64 }
 
-func (s Score) less(t Score) bool { return s.High < t.High || s.High == t.High && s.Low < t.Low }
+// Less reports whether s beats t.
+func (s Score) Less(t Score) bool { return s.High < t.High || s.High == t.High && s.Low < t.Low }
 
 // Tally counts the components that a datapath of limited precision mistreated.
 type Tally struct {

@@ -100,6 +100,12 @@ type Design struct {
 	Rounding  fixedpoint.Rounding
 	Overflow  fixedpoint.Overflow
 	Overrides Overrides
+	Input     fixedpoint.Format // of the raw readings, if the circuit scales them itself; see [Sensor]
+
+	// These shape the circuit, and never change a bit.
+	Lanes, Units int // components a clock, and cells at once
+	Memory       Memory
+	Learning     Learning
 }
 
 // DefaultDesign returns the paper's 5x5x5 multistage network in 8-bit fixed point with shift rescaling.
@@ -110,6 +116,7 @@ func DefaultDesign() Design {
 		Rescale: Shift, Eps: math.Inf(1), Decoder: Mean,
 		Alpha: 0.01, Schedule: Constant, Epochs: Auto, Conscience: Early, Balance: Frequency, Competition: Nearest,
 		Guard: Auto,
+		Lanes: 1, Units: 1, Memory: Flops, Learning: OnChip,
 	}
 }
 
@@ -124,9 +131,18 @@ func (d Design) Reference() Design {
 // Normalizes reports whether the gain depends on the cue, as it does under equation 6.
 func (d Design) Normalizes() bool { return d.Rescale == Norm && !math.IsInf(d.Eps, 1) }
 
+// SteadyRounding returns the rounding of everything but updates. Only learning may be random, so
+// that a trained circuit gives a cue the same code every time.
+func (d Design) SteadyRounding() fixedpoint.Rounding {
+	if d.Rounding == fixedpoint.Stochastic {
+		return fixedpoint.HalfUp
+	}
+	return d.Rounding
+}
+
 // Validate reports the first thing that is wrong with the design.
 func (d Design) Validate() error {
-	return cmp.Or(d.Topology.Validate(), d.validateHardware(), d.validateRescaling(), d.validateTraining())
+	return cmp.Or(d.Topology.Validate(), d.validateHardware(), d.validateRescaling(), d.validateTraining(), d.validateCircuit())
 }
 
 func (d Design) validateHardware() error {

@@ -45,7 +45,7 @@ func (n *Network) compete(first int, wins []uint32, conscience bool) int {
 		if !conscience {
 			count = 1
 		}
-		if score := n.Path.Distance(first+i, count); i == 0 || score.less(best) {
+		if score := n.Path.Distance(first+i, count); i == 0 || score.Less(best) {
 			winner, best = first+i, score
 		}
 	}

@@ -77,6 +77,16 @@ func Settings() []Setting {
 			func(d *Design) *fixedpoint.Overflow { return &d.Overflow }, fixedpoint.ParseOverflow, fixedpoint.Overflow.String).onlyIf(isFixed),
 		field("q", "a signal's format, as weight=s6.5, or weight@2=s6.5 for one stage; repeat it for other signals",
 			func(d *Design) *Overrides { return &d.Overrides }, ParseOverrides, Overrides.String).onlyIf(isFixed),
+		field("input", "format of the raw readings, such as u12.0, for the circuit to scale itself; or none",
+			func(d *Design) *fixedpoint.Format { return &d.Input }, parseInput, formatInput).onlyIf(isFixed),
+		whole("lanes", "components that the circuit takes a clock",
+			func(d *Design) *int { return &d.Lanes }).onlyIf(isFixed),
+		whole("units", "cells that the circuit measures at once",
+			func(d *Design) *int { return &d.Units }).onlyIf(isFixed),
+		word("memory", "flops or sram, for the circuit's cost",
+			func(d *Design) *Memory { return &d.Memory }).onlyIf(isFixed),
+		word("learning", "on, or off for a circuit that only encodes",
+			func(d *Design) *Learning { return &d.Learning }).onlyIf(isFixed),
 	}
 }
 
@@ -173,4 +183,18 @@ func FormatGains(gains []int) string {
 		return "auto"
 	}
 	return joinFactors(gains)
+}
+
+func parseInput(text string) (fixedpoint.Format, error) {
+	if text == "none" {
+		return fixedpoint.Format{}, nil
+	}
+	return fixedpoint.ParseFormat(text)
+}
+
+func formatInput(f fixedpoint.Format) string {
+	if f == (fixedpoint.Format{}) {
+		return "none"
+	}
+	return f.String()
 }

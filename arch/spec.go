@@ -26,6 +26,7 @@ type Spec struct {
 	Dim     int       // components in a cue
 	Unit    float64   // the training set's RMS norm; equation 6 measures norms in it
 	Formats []Formats // of each stage; nil unless the hardware is Fixed
+	Sensor  *Sensor   // if the design has one; see [Spec.WithSensor]
 }
 
 // Fit works out the design's automatic epochs and guard bits, for a training set of the given

@@ -91,7 +91,7 @@ func (s Study) report(done, total int) {
 }
 
 func (t *Task) fit(d arch.Design) (arch.Spec, error) {
-	return d.Fit(t.Train.Len(), t.Train.Dim, t.unit)
+	return t.Scaling.Fit(d, t.Train.Len(), t.Train.Dim, t.unit)
 }
 
 // withGains returns the points' designs, with shift gains worked out where they are automatic.

@@ -60,7 +60,9 @@ func (t *Task) TrainModel(ctx context.Context, p Point, seed uint64, progress fu
 }
 
 // ResumeSettings lists the settings that may change when training goes on.
-func ResumeSettings() []string { return []string{"alpha", "schedule", "epochs", "conscience"} }
+func ResumeSettings() []string {
+	return append(arch.CircuitSettings(), "alpha", "schedule", "epochs", "conscience")
+}
 
 // Resumed returns a model's design with some of its [ResumeSettings] changed.
 func Resumed(m *model.Model, changes Grid) (Point, error) {
@@ -102,7 +104,7 @@ func (t *Task) Resume(ctx context.Context, m *model.Model, p Point, progress fun
 // refit moves a model's state to a network of a design that differs only in its training.
 func refit(m *model.Model, d arch.Design, rows int) error {
 	old := m.Net
-	spec, err := d.Fit(max(rows, d.Topology.Widest()), old.Spec.Dim, old.Spec.Unit)
+	spec, err := m.Scaling.Fit(d, max(rows, d.Topology.Widest()), old.Spec.Dim, old.Spec.Unit)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
-	"github.com/olfsim/olfsim/fixedpoint"
 )
 
 // fixedPath is the circuit of docs/datapath.md. From the input word to the code it is all integers.
@@ -20,37 +19,37 @@ type fixedPath struct {
 
 	stage         *fixedStage
 	bulb, scratch []int64
+	bulbFrac      int
+}
+
+// fixedStage is one stage's memory, with its arithmetic.
+type fixedStage struct {
+	*Arithmetic
+	stored  []int64
+	weights []int64 // read from stored
+}
+
+func (s *fixedStage) readWeights() {
+	s.weights = make([]int64, len(s.stored))
+	s.Read(s.weights, s.stored)
 }
 
 func newFixed(spec arch.Spec, seed uint64) (*fixedPath, error) {
 	p := &fixedPath{spec: spec, bulb: make([]int64, spec.Dim), scratch: make([]int64, spec.Dim)}
 	for stage := range spec.Formats {
-		s, err := newFixedStage(spec, stage, seed)
+		s, err := NewArithmetic(spec, stage)
 		if err != nil {
 			return nil, err
 		}
-		p.stages = append(p.stages, s)
+		*s.Generator() = random.New(seed, random.Dither).Uint32(uint64(stage)) | 1
+		p.stages = append(p.stages, &fixedStage{Arithmetic: s})
 	}
 	return p, nil
 }
 
-// convert is the converter in front of the circuit: to nearest, ties to even, saturating.
-// It returns how many values it clamped.
-func convert(out []int64, values []float32, f fixedpoint.Format) (clamps int) {
-	scale, lowest, highest := math.Ldexp(1, f.Frac), float64(f.MinRaw()), float64(f.MaxRaw())
-	for i, value := range values[:len(out)] {
-		rounded := math.RoundToEven(float64(value) * scale)
-		if rounded < lowest || rounded > highest {
-			rounded, clamps = min(max(rounded, lowest), highest), clamps+1
-		}
-		out[i] = int64(rounded)
-	}
-	return clamps
-}
-
 func (p *fixedPath) Sense(cue []float32) {
-	p.tally.Saturated += convert(p.bulb, cue, p.stages[0].formats[arch.Input])
-	if p.ranges != nil {
+	p.tally.Saturated += Readings(p.spec, p.bulb, cue) + ScaleReadings(p.spec, p.bulb, 0)
+	if p.bulbFrac = p.stages[0].formats[arch.Input].Frac; p.ranges != nil {
 		p.recordCue(cue)
 	}
 }
@@ -62,49 +61,53 @@ func (p *fixedPath) row(memory []int64, cell int) []int64 {
 }
 
 func (p *fixedPath) Distance(cell int, count uint32) arch.Score {
-	p.stage.subtract(p.scratch, p.bulb, p.row(p.stage.weights, cell))
-	high, low := bits.Mul64(uint64(p.stage.distanceOf(p.scratch)), uint64(count))
+	p.stage.Subtract(p.scratch, p.bulb, p.row(p.stage.weights, cell))
+	return Score(p.stage.Distance(SumSquares(p.scratch)), count)
+}
+
+// Score returns a raw distance times a count.
+func Score(distance int64, count uint32) arch.Score {
+	high, low := bits.Mul64(uint64(distance), uint64(count))
 	return arch.Score{High: high, Low: low}
 }
 
+func (p *fixedPath) Value(score arch.Score) float64 {
+	return math.Ldexp(math.Ldexp(float64(score.High), 64)+float64(score.Low), -p.stage.formats[arch.Distance].Frac)
+}
+
 func (p *fixedPath) FeedBack(cell int) {
-	p.tally.Saturated += p.stage.subtract(p.bulb, p.bulb, p.row(p.stage.weights, cell))
+	p.tally.Saturated += p.stage.Subtract(p.bulb, p.bulb, p.row(p.stage.weights, cell))
+	p.bulbFrac = p.stage.formats[arch.Residual].Frac
 }
 
 func (p *fixedPath) Learn(cell int, alpha float64) {
-	s, steps, stochastic := p.stage, p.scratch, p.spec.Rounding == fixedpoint.Stochastic
-	if stochastic {
-		s.dither.step()
-	}
-	scale(steps, p.bulb, arch.RawConstant(alpha, s.formats[arch.Rate].Frac))
-	s.step.take(steps)
-	stored := p.row(s.stored, cell)
-	for i, step := range steps {
-		if stored[i] += step; step == 0 && p.bulb[i] != 0 && !stochastic {
-			p.tally.Stalled++
-		}
-	}
-	p.tally.Saturated += s.store.take(stored)
-	weights := p.row(s.weights, cell)
-	copy(weights, stored)
-	p.tally.Saturated += s.weight.take(weights)
+	s, stored := p.stage, p.row(p.stage.stored, cell)
+	s.BeginUpdate()
+	tally := s.Update(stored, p.bulb, p.scratch, arch.RawConstant(alpha, s.formats[arch.Rate].Frac))
+	p.tally.Stalled += tally.Stalled
+	p.tally.Saturated += tally.Saturated + s.Read(p.row(s.weights, cell), stored)
 }
 
 func (p *fixedPath) Rescale() float32 {
 	s := p.stage
 	gain := s.gain.constant
 	if gain == 0 {
-		gain = s.gain.of(s.distanceOf(p.bulb))
+		gain = s.gain.of(s.Distance(SumSquares(p.bulb)))
 	}
-	scale(p.bulb, p.bulb, gain)
-	p.tally.Saturated += s.nextInput.take(p.bulb)
+	p.tally.Saturated += s.Rescale(p.bulb, gain)
+	p.bulbFrac = s.nextInput.unbound.Format.Frac
 	return s.gain.value(gain)
 }
 
+func (p *fixedPath) Bulb(out []float32) { toFloats(out, p.bulb, p.bulbFrac) }
+
 func (p *fixedPath) Weight(stage, cell int, out []float32) {
-	s := p.stages[stage]
-	lastPlace := float32(math.Ldexp(1, -s.formats[arch.Weight].Frac))
-	for i, raw := range p.row(s.weights, cell) {
+	toFloats(out, p.row(p.stages[stage].weights, cell), p.stages[stage].formats[arch.Weight].Frac)
+}
+
+func toFloats(out []float32, raws []int64, frac int) {
+	lastPlace := float32(math.Ldexp(1, -frac))
+	for i, raw := range raws {
 		out[i] = float32(raw) * lastPlace
 	}
 }

@@ -104,6 +104,12 @@ func (p *floatPath) constantGain(stage int) float32 {
 	return float32(int(1) << p.spec.ShiftAfter(stage))
 }
 
+func (p *floatPath) Bulb(out []float32) { copy(out, p.bulb) }
+
+func (p *floatPath) Value(score arch.Score) float64 {
+	return float64(math32.Float32frombits(uint32(score.Low)))
+}
+
 func (p *floatPath) Weight(stage, cell int, out []float32) { copy(out, p.weights[stage].Row(cell)) }
 
 func (p *floatPath) State(stage int) arch.State {

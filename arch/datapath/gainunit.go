@@ -7,16 +7,20 @@ import (
 	"github.com/olfsim/olfsim/fixedpoint"
 )
 
+// GainConstants is equation 6 in integers: gain = Numerator / (root(distance·2^RootShift) + Offset).
+type GainConstants struct {
+	RootShift         int
+	Numerator, Offset int64
+	MaxNorm, MaxGain  int64
+}
+
 // gainUnit is the part of a fixed-point stage that finds the gain for its residual.
 type gainUnit struct {
 	frac     int   // fraction bits of a gain
 	constant int64 // the gain, if it is the same for every cue; otherwise 0
 
-	// Equation 6 in integers: gain = numerator / (root(distance·2^rootShift) + offset).
-	rootShift         int
-	numerator, offset int64
-	maxNorm, maxGain  int64
-	norms, gains      *fixedpoint.Recorder // may be nil
+	GainConstants
+	norms, gains *fixedpoint.Recorder // may be nil
 }
 
 func newGainUnit(spec arch.Spec, stage int) gainUnit {
@@ -27,21 +31,21 @@ func newGainUnit(spec arch.Spec, stage int) gainUnit {
 	norm, gain := f[arch.Magnitude], f[arch.Gain]
 	unit := min(max(arch.RawConstant(spec.Unit, norm.Frac), 1), int64(norm.MaxRaw()))
 	offset := arch.RawConstant(spec.Eps*float64(unit), 0)
-	return gainUnit{
-		frac: gain.Frac, rootShift: 2*norm.Frac - f[arch.Distance].Frac,
-		numerator: (unit + offset) << gain.Frac, offset: offset, maxNorm: int64(norm.MaxRaw()), maxGain: int64(gain.MaxRaw()),
-	}
+	return gainUnit{frac: gain.Frac, GainConstants: GainConstants{
+		RootShift: 2*norm.Frac - f[arch.Distance].Frac, Numerator: (unit + offset) << gain.Frac, Offset: offset,
+		MaxNorm: int64(norm.MaxRaw()), MaxGain: int64(gain.MaxRaw()),
+	}}
 }
 
 func (g *gainUnit) of(distance int64) int64 {
-	norm := root(uint64(distance), g.rootShift)
-	gain := g.maxGain
-	if divisor := min(norm, g.maxNorm) + g.offset; divisor != 0 {
-		gain = max(g.numerator/divisor, 1<<g.frac)
+	norm := root(uint64(distance), g.RootShift)
+	gain := g.MaxGain
+	if divisor := min(norm, g.MaxNorm) + g.Offset; divisor != 0 {
+		gain = max(g.Numerator/divisor, 1<<g.frac)
 	}
 	recordRaw(g.norms, norm)
 	recordRaw(g.gains, gain)
-	return min(gain, g.maxGain)
+	return min(gain, g.MaxGain)
 }
 
 func (g *gainUnit) value(gain int64) float32 { return float32(gain) / float32(int64(1)<<g.frac) }

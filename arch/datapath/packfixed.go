@@ -17,7 +17,7 @@ const (
 // only add a bias. With those, and a rate under ½, a weight never passes its input, so it cannot overflow.
 func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
 	rounding := p.spec.Rounding
-	if len(p.spec.Overrides) > 0 || p.ranges != nil || p.spec.Overflow != fixedpoint.Sat ||
+	if len(p.spec.Overrides) > 0 || p.ranges != nil || p.spec.HasSensor() || p.spec.Overflow != fixedpoint.Sat ||
 		rounding != fixedpoint.HalfUp && rounding != fixedpoint.Floor && rounding != fixedpoint.Stochastic {
 		return false
 	}
@@ -28,7 +28,7 @@ func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
 		f := &each.formats
 		keyBits := f[arch.Distance].Width + f[arch.Count].Width + kernel.IndexBits(p.spec.Topology.Subnet(stage))
 		if f[arch.Residual].Width > laneBits || each.guard() > laneBits || keyBits > kernel.KeyBits ||
-			each.gain.numerator >= 1<<exactFloatBits ||
+			each.gain.Numerator >= 1<<exactFloatBits ||
 			mode.Learns() && (f[arch.Rate].Frac > laneBits || each.laneRate(mode.Alpha) > math.MaxInt16) {
 			return false
 		}
@@ -104,8 +104,8 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 
 func (p *fixedPath) packGain(g *gainUnit, job *kernel.Job) {
 	job.GainFrac, job.GainBias = uint32(g.frac), uint32(p.bias(g.frac))
-	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.rootShift), float64(g.numerator), float64(g.offset)
-	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.maxGain)
+	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.RootShift), float64(g.Numerator), float64(g.Offset)
+	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.MaxGain)
 	for cue := range job.Gains {
 		job.Gains[cue] = uint32(g.constant)
 	}

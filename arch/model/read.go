@@ -74,7 +74,10 @@ func (f fileV1) spec() (arch.Spec, error) {
 			return arch.Spec{}, err
 		}
 	}
-	return design.Fit(math.MaxInt32, len(f.Columns), f.Unit)
+	if len(f.Columns) == 0 || !f.Scaling.valid(len(f.Columns)) {
+		return arch.Spec{}, errors.New("its scaling does not fit its columns")
+	}
+	return f.Scaling.Fit(design, math.MaxInt32, len(f.Columns), f.Unit)
 }
 
 func (f fileV1) build() (*Model, error) {
@@ -85,8 +88,8 @@ func (f fileV1) build() (*Model, error) {
 		return nil, err
 	case len(f.Stages) != spec.Topology.Stages() || f.Cues < 0:
 		return nil, errors.New("its stages are not those of its design")
-	case !f.Scaling.valid(spec.Dim) || slices.ContainsFunc(f.Columns, misplaced):
-		return nil, errors.New("its scaling does not fit its columns")
+	case slices.ContainsFunc(f.Columns, misplaced):
+		return nil, errors.New("a column lies outside its file")
 	case (f.Classifier == nil) != (f.Labels == nil) || f.Classifier != nil && !f.Classifier.Valid(len(f.Labels)):
 		return nil, errors.New("its classifier does not fit its labels")
 	}

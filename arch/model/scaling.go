@@ -90,10 +90,7 @@ func Moments(v arch.Vectors) (means, deviations []float64) {
 
 // Apply turns readings into cues, in place. Under Sphere a row of zeros stays as it is.
 func (s Scaling) Apply(v arch.Vectors) {
-	divisors := make([]float64, len(s.Spreads))
-	for i, spread := range s.Spreads {
-		divisors[i] = spread * s.FullScale
-	}
+	divisors := s.divisors()
 	for r := 0; r < v.Len() && s.Scale != None; r++ {
 		row := v.Row(r)
 		if s.Scale != Sphere {
@@ -104,6 +101,28 @@ func (s Scaling) Apply(v arch.Vectors) {
 			}
 		}
 	}
+}
+
+func (s Scaling) divisors() []float64 {
+	divisors := make([]float64, len(s.Spreads))
+	for i, spread := range s.Spreads {
+		divisors[i] = spread * s.FullScale
+	}
+	return divisors
+}
+
+// Fit is [arch.Design.Fit] for data under this scaling, which a design may have its circuit do.
+func (s Scaling) Fit(d arch.Design, rows, dim int, unit float64) (arch.Spec, error) {
+	spec, err := d.Fit(rows, dim, unit)
+	switch {
+	case err != nil || !d.HasSensor():
+		return spec, err
+	case s.Scale == Sphere:
+		return spec, errors.New("the circuit cannot put readings on the sphere; with --input, use --scale peak, zscore or none")
+	case s.Scale == None:
+		return spec.WithSensor(make([]float64, dim), slices.Repeat([]float64{1}, dim))
+	}
+	return spec.WithSensor(s.Means, s.divisors())
 }
 
 func centre(row []float32, means, divisors []float64) {

@@ -34,7 +34,8 @@ func (s studyCommand) action(c *cli.Context) error {
 	r := &flagReader{Context: c}
 	source, study := readSource(r), s.readStudy(r)
 	out := readOutput(r)
-	view := readView(r, out.format)
+	view, tech := readView(r, out.format), readTech(r)
+	r.require(c.Bool("cost") || !c.IsSet("tech"), "--tech needs --cost")
 	if r.err != nil {
 		return r.err
 	}
@@ -53,6 +54,9 @@ func (s studyCommand) action(c *cli.Context) error {
 		return err
 	}
 	shown := s.report(task, results, view)
+	if c.Bool("cost") {
+		shown.AddCosts(task, results, view, tech)
+	}
 	if out.page != "" {
 		chosen := s.choice(results, view)
 		chosen.Design = chosen.Spec.Design

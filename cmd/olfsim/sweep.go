@@ -18,7 +18,8 @@ func sweepCommand() *cli.Command {
 		Description: "Trains every design of a grid with several seeds, beside floating point. For example:\n\n" +
 			"  olfsim sweep --hw fixed --bits 4..10 --rescale none,shift",
 		Flags: s.flags(
-			plotFlag("error against bits"),
+			plotFlag("error against bits"), techFlag(),
+			switchFlag(costCategory, "cost", "put each circuit's estimated cost beside its error"),
 			textFlag(outputCategory, "max-loss", "`PERCENT` of extra error that still counts as close to floating point", fmt.Sprint(view.MaxLoss)),
 			textFlag(outputCategory, "max-class-loss", "the same for classification, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
 		),

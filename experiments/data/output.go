@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,6 +51,20 @@ func discard(temporary, path string) error {
 // WriteBytes is [WriteFile] for whatever can write itself.
 func WriteBytes(path string, write func(io.Writer) error) error {
 	return WriteFile(path, func(f *os.File) error { return write(f) })
+}
+
+// WriteFolder writes files, each atomically, by their paths within a folder that it makes if need be.
+func WriteFolder(folder string, files map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(folder, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, cause(err))
+		}
+		if err := WriteFile(path, func(f *os.File) error { _, err := f.Write(files[name]); return err }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // IsAmong reports whether the file at path is one of some others, under any name.

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/olfsim/olfsim/arch"
+	"github.com/olfsim/olfsim/arch/model"
+	"github.com/olfsim/olfsim/experiments"
+	"github.com/olfsim/olfsim/experiments/data"
+)
+
+// circuitFlags are those of a command that builds a model's circuit and sends it rows.
+func circuitFlags() []cli.Flag {
+	flags := slices.Concat(readingFlags(), []cli.Flag{modelFlag(), filesFlag("data", "`FILES` of rows to send", "the synthetic test vowels")})
+	for _, name := range arch.CircuitSettings() {
+		setting, _ := arch.SettingNamed(name)
+		flags = append(flags, textFlag("Circuit", name, setting.Usage, "the model's"))
+	}
+	return flags
+}
+
+// readCircuit returns the model, with the circuit that the flags ask for.
+func readCircuit(r *flagReader) *model.Model {
+	m := readModel(r)
+	if r.err != nil {
+		return m
+	}
+	for _, name := range arch.CircuitSettings() {
+		if setting, _ := arch.SettingNamed(name); r.IsSet(name) {
+			if err := setting.Set(&m.Net.Spec.Design, r.String(name)); err != nil {
+				r.check(fmt.Errorf("--%s: %w", name, err))
+			}
+		}
+	}
+	r.check(m.Net.Spec.Validate())
+	return m
+}
+
+// loadCircuit also returns the rows to send it.
+func loadCircuit(r *flagReader) (*model.Model, *data.Set, error) {
+	m := readCircuit(r)
+	r.require(r.IsSet("data") || m.Trained.Data == data.VowelsName, "name the rows to send with --data")
+	options := readOptions(r, m.Reading)
+	if r.err != nil {
+		return nil, nil, r.err
+	}
+	set, err := experiments.LoadCues(r.Context.Context, m, readFiles(r, "data"), options)
+	return m, set, err
+}
