@@ -91,7 +91,11 @@ func (s Study) report(done, total int) {
 }
 
 func (t *Task) fit(d arch.Design) (arch.Spec, error) {
-	return t.Scaling.Fit(d, t.Train.Len(), t.Train.Dim, t.unit)
+	spec, err := t.Scaling.Fit(d, t.Train.Len(), t.Train.Dim, t.unit)
+	if err != nil {
+		return spec, err
+	}
+	return spec, cmp.Or(datapath.CheckReadings(spec, t.Train.Vectors), datapath.CheckReadings(spec, t.Test.Vectors))
 }
 
 // withGains returns the points' designs, with shift gains worked out where they are automatic.

@@ -1,6 +1,7 @@
 package datapath
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/olfsim/olfsim/arch"
@@ -50,4 +51,15 @@ func ScaleReadings(spec arch.Spec, raws []int64, first int) (clamps int) {
 		}
 	}
 	return clamps
+}
+
+// CheckReadings fails if the cues have a reading that the design's sensor could not have sent.
+func CheckReadings(spec arch.Spec, cues arch.Vectors) error {
+	raws := make([]int64, cues.Dim)
+	for row := 0; spec.Sensor != nil && row < cues.Len(); row++ {
+		if Readings(spec, raws, cues.Row(row)) > 0 {
+			return fmt.Errorf("some readings do not fit the format %v; give --input a sign or more whole bits", spec.Input)
+		}
+	}
+	return nil
 }
