@@ -43,11 +43,11 @@ func FewestBits(results []Result, m Metric, bound float64) Answer {
 	return answer
 }
 
-// GroupBy gathers results with equal keys, in the order in which the keys first appear.
-func GroupBy[K comparable](results []Result, key func(Result) K) [][]Result {
-	var groups [][]Result
+// GroupBy gathers items with equal keys, in the order in which the keys first appear.
+func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
 	index := map[K]int{}
-	for _, r := range results {
+	for _, r := range items {
 		k := key(r)
 		if _, seen := index[k]; !seen {
 			index[k], groups = len(groups), append(groups, nil)

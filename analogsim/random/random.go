@@ -17,6 +17,7 @@ const (
 	TestNoise  Purpose = 5 // noise while the test set is encoded
 	Split      Purpose = 6 // rows to hold out
 	Voices     Purpose = 7 // synthetic speech
+	Devices    Purpose = 8 // analog memory cells
 )
 
 // Stream is an endless sequence of random words. Its value is the state of a SplitMix64 generator.

@@ -70,7 +70,8 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Version:   version(),
 		Commands: []*cli.Command{
 			sweepCommand(), compareCommand(), rangesCommand(), trainCommand(), evalCommand(), encodeCommand(), decodeCommand(),
-			classifyCommand(), traceCommand(), exportCommand(), costCommand(), featuresCommand(), reproduceCommand(), calcCommand(), completionCommand(),
+			classifyCommand(), traceCommand(), exportCommand(), costCommand(), deviceCommand(),
+			featuresCommand(), reproduceCommand(), calcCommand(), completionCommand(),
 		},
 		Writer: stdout, ErrWriter: stderr,
 		OnUsageError:   wrongFlag,

@@ -1,0 +1,33 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/olfsim/olfsim/analogsim/device"
+	"github.com/olfsim/olfsim/experiments"
+)
+
+// Device shows what cells read for each target and time.
+func Device(d *device.Device, responses []device.Response, cells int, seed uint64) Report {
+	unit, suffix, effects := strings.Replace(d.Unit, "u", "µ", 1), "_"+strings.ToLower(d.Unit), "none"
+	if on := d.Effects(); on != nil {
+		effects = strings.Join(on, ", ")
+	}
+	r := Report{Title: []string{fmt.Sprintf("%s, from %s.", d.Name, d.Source), fmt.Sprintf("Effects: %s. %d cells a row; seed %d.", effects, cells, seed)}}
+	s := Section{Header: []string{"target " + unit, "time s", "mean " + unit, "sd " + unit}}
+	for _, got := range responses {
+		s.Rows = append(s.Rows, strings.Fields(fmt.Sprintf("%.10g %.10g %.3f %.3f", got.Target, got.Seconds, got.Mean, got.SD)))
+		r.Records.add([]cell{{"target" + suffix, got.Target}, {"time_s", got.Seconds}, {"mean" + suffix, got.Mean}, {"sd" + suffix, got.SD}})
+	}
+	chart := Chart{Title: d.Name, X: "target, " + unit, Y: "read, " + unit + ", with bands of one standard deviation"}
+	for _, alike := range experiments.GroupBy(responses, func(got device.Response) float64 { return got.Seconds }) {
+		series := Series{Name: fmt.Sprintf("%.10g s", alike[0].Seconds)}
+		for _, got := range alike {
+			series.addInterval(got.Target, experiments.Interval{Mean: got.Mean, Margin: got.SD})
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	r.Sections, r.Charts = []Section{s}, []Chart{chart}
+	return r
+}
