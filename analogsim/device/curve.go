@@ -1,6 +1,8 @@
 package device
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -12,11 +14,21 @@ const leastShare = 1e-9
 
 // Curve is a function of a device's level x, or of u, its share of the full scale. It has one form.
 type Curve struct {
-	Polynomial []float64 `json:"polynomial"` // Σ cᵢ·uⁱ
-	Log        []float64 `json:"log"`        // a + b·ln u
-	Power      []float64 `json:"power"`      // a·uᵇ
-	Saturating []float64 `json:"saturating"` // a·(1 − e^(−x/b))
-	Clip       []float64 `json:"clip"`       // its lowest and highest values, if it has such
+	Polynomial numbers `json:"polynomial"` // Σ cᵢ·uⁱ
+	Log        numbers `json:"log"`        // a + b·ln u
+	Power      numbers `json:"power"`      // a·uᵇ
+	Saturating numbers `json:"saturating"` // a·(1 − e^(−x/b))
+	Clip       numbers `json:"clip"`       // its lowest and highest values, if it has such
+}
+
+// numbers refuses a null among them, which would otherwise be read as 0.
+type numbers []float64
+
+func (n *numbers) UnmarshalJSON(text []byte) error {
+	if bytes.Contains(text, []byte("null")) {
+		return errors.New("a curve has null in place of a number")
+	}
+	return json.Unmarshal(text, (*[]float64)(n))
 }
 
 func (c Curve) at(level, fullScale float64) (y float64) {
@@ -40,7 +52,7 @@ func (c Curve) at(level, fullScale float64) (y float64) {
 
 // validate also makes sure that the curve, which is a spread or an exponent, is nowhere negative.
 func (c Curve) validate(fullScale float64) error {
-	forms := slices.DeleteFunc([][]float64{c.Polynomial, c.Log, c.Power, c.Saturating}, func(form []float64) bool { return form == nil })
+	forms := slices.DeleteFunc([]numbers{c.Polynomial, c.Log, c.Power, c.Saturating}, func(form numbers) bool { return form == nil })
 	switch {
 	case len(forms) != 1 || len(forms[0]) == 0 || c.Polynomial == nil && len(forms[0]) != 2:
 		return errors.New("give one of polynomial, with its coefficients, or log, power or saturating, with two numbers")

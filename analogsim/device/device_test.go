@@ -48,7 +48,7 @@ func TestSpreadsMatchTheirClosedForms(t *testing.T) {
 func TestImpossibleFilesAreNamed(t *testing.T) {
 	pcm, _ := published.ReadFile("published/pcm.json")
 	for _, c := range [][3]string{
-		{`"drift"`, `"drfit"`, "drfit"}, {`"uS"`, `"ohm"`, "unit"}, {`: 25`, `: -25`, "full_scale"}, {`: 20`, `: 0`, "start_s"},
+		{`"drift"`, `"drfit"`, "drfit"}, {`1.965`, `null`, "null"}, {`"uS"`, `"ohm"`, "unit"}, {`: 25`, `: -25`, "full_scale"}, {`: 20`, `: 0`, "start_s"},
 		{`0.26348`, `-1`, "programming_noise: it is negative"}, {`[0.049, 0.1]`, `[0.1]`, "exponent_mean: clip"}, {`, -0.65]`, `]`, "read_noise: give"},
 	} {
 		if _, err := Parse([]byte(strings.Replace(string(pcm), c[0], c[1], 1))); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -20,7 +20,7 @@ func Device(d *device.Device, responses []device.Response, cells int, seed uint6
 		s.Rows = append(s.Rows, strings.Fields(fmt.Sprintf("%.10g %.10g %.3f %.3f", got.Target, got.Seconds, got.Mean, got.SD)))
 		r.Records.add([]cell{{"target" + suffix, got.Target}, {"time_s", got.Seconds}, {"mean" + suffix, got.Mean}, {"sd" + suffix, got.SD}})
 	}
-	chart := Chart{Title: d.Name, X: "target, " + unit, Y: "read, " + unit + ", with bands of one standard deviation"}
+	chart := Chart{Title: d.Name, X: "target, " + d.Unit, Y: "read, " + d.Unit + ", with bands of one standard deviation"} // a PDF cannot show µ
 	for _, alike := range experiments.GroupBy(responses, func(got device.Response) float64 { return got.Seconds }) {
 		series := Series{Name: fmt.Sprintf("%.10g s", alike[0].Seconds)}
 		for _, got := range alike {

@@ -48,7 +48,7 @@ func (c Chart) sketch(colour bool) string {
 	options := []asciigraph.Option{
 		asciigraph.Height(height), asciigraph.SeriesChars(marks...), asciigraph.Caption(legend),
 		asciigraph.XAxisRange(xs[0], xs[len(xs)-1]), asciigraph.XAxisTickCount(tickCount(len(xs), mostTicks)),
-		asciigraph.XAxisValueFormatter(func(x float64) string { return fmt.Sprintf("%.0f", x) }),
+		asciigraph.XAxisValueFormatter(func(x float64) string { return fmt.Sprint(math.Round(100*x) / 100) }),
 		asciigraph.YAxisValueFormatter(func(y float64) string { return fmt.Sprintf("%9.3g", down(y)) }),
 	}
 	if colour {
