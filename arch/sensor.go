@@ -31,6 +31,14 @@ type Sensor struct {
 // HasSensor reports whether the design takes raw readings.
 func (d Design) HasSensor() bool { return d.Hardware == Fixed && d.Input != fixedpoint.Format{} }
 
+// Reading returns the format of what a fixed design's circuit is sent.
+func (s Spec) Reading() fixedpoint.Format {
+	if s.Sensor != nil {
+		return s.Input
+	}
+	return s.Formats[0][Input]
+}
+
 // WithSensor returns the spec with the sensor that stands for the scaling (x − offsets[i])/divisors[i].
 func (s Spec) WithSensor(offsets, divisors []float64) (Spec, error) {
 	sensor := &Sensor{Offsets: offsets, Divisors: divisors}

@@ -100,6 +100,15 @@ func SettingNamed(name string) (Setting, error) {
 	return Setting{}, fmt.Errorf("a design has no setting %q", name)
 }
 
+// Change gives the named setting a value, as a user types it.
+func (d *Design) Change(name, value string) error {
+	setting, err := SettingNamed(name)
+	if err != nil {
+		return err
+	}
+	return setting.Set(d, value)
+}
+
 // String lists the settings that apply. Designs with the same text behave alike.
 func (d Design) String() string {
 	var parts []string

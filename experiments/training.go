@@ -72,8 +72,7 @@ func Resumed(m *model.Model, changes Grid) (Point, error) {
 		if !slices.Contains(ResumeSettings(), name) {
 			return p, fmt.Errorf("--%s is fixed by the model; leave it out, or train a new model", name)
 		}
-		setting, _ := arch.SettingNamed(name)
-		if err := setting.Set(&p.Design, changes[name]); err != nil {
+		if err := p.Change(name, changes[name]); err != nil {
 			return p, fmt.Errorf("--%s: %w", name, err)
 		}
 	}

@@ -82,14 +82,6 @@ func (c *Circuit) Word() fixedpoint.Format {
 	return c.Formats[arch.Weight]
 }
 
-// Reading returns the format of what the circuit is sent.
-func (c *Circuit) Reading() fixedpoint.Format {
-	if c.Spec.Sensor != nil {
-		return c.Spec.Input
-	}
-	return c.Formats[arch.Input]
-}
-
 // SumFormat returns the format in which a unit sums its squares.
 func (c *Circuit) SumFormat() fixedpoint.Format {
 	f, _ := c.Formats.ExactDistance(c.Spec.Dim) // the spec has been checked

@@ -32,8 +32,7 @@ func circuit(tb testing.TB, settings string, dim, labels int) *clocked.Circuit {
 	d, dice := arch.DefaultDesign(), rand.New(rand.NewPCG(1, 1))
 	for field := range strings.FieldsSeq(settings) {
 		name, value, _ := strings.Cut(field, "=")
-		setting, _ := arch.SettingNamed(name)
-		must(setting.Set(&d, value))
+		must(d.Change(name, value))
 	}
 	spec, err := d.Fit(1000, dim, 1)
 	must(err)

@@ -42,7 +42,7 @@ func NewArithmetic(spec arch.Spec, stage int) (*Arithmetic, error) {
 	s.step = into(f[arch.Rate].Frac+residualFrac, fixedpoint.S(stepBits, stored.Frac), spec.Rounding, fixedpoint.Sat)
 	s.store = into(stored.Frac, stored, steady, spec.Overflow)
 	s.weight = into(stored.Frac, f[arch.Weight], fixedpoint.Floor, fixedpoint.Sat)
-	s.nextInput = into(s.gain.frac+residualFrac, spec.Formats[min(stage+1, len(spec.Formats)-1)][arch.Input], steady, spec.Overflow)
+	s.nextInput = into(s.gain.Frac+residualFrac, spec.Formats[min(stage+1, len(spec.Formats)-1)][arch.Input], steady, spec.Overflow)
 	s.residual.lossless, s.distance.lossless = f[arch.Residual] == difference, f[arch.Distance] == exactDistance
 	return s, err
 }

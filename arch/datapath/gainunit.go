@@ -9,6 +9,7 @@ import (
 
 // GainConstants is equation 6 in integers: gain = Numerator / (root(distance·2^RootShift) + Offset).
 type GainConstants struct {
+	Frac              int // of a gain; 0 unless the design normalizes
 	RootShift         int
 	Numerator, Offset int64
 	MaxNorm, MaxGain  int64
@@ -16,7 +17,6 @@ type GainConstants struct {
 
 // gainUnit is the part of a fixed-point stage that finds the gain for its residual.
 type gainUnit struct {
-	frac     int   // fraction bits of a gain
 	constant int64 // the gain, if it is the same for every cue; otherwise 0
 
 	GainConstants
@@ -31,8 +31,8 @@ func newGainUnit(spec arch.Spec, stage int) gainUnit {
 	norm, gain := f[arch.Magnitude], f[arch.Gain]
 	unit := min(max(arch.RawConstant(spec.Unit, norm.Frac), 1), int64(norm.MaxRaw()))
 	offset := arch.RawConstant(spec.Eps*float64(unit), 0)
-	return gainUnit{frac: gain.Frac, GainConstants: GainConstants{
-		RootShift: 2*norm.Frac - f[arch.Distance].Frac, Numerator: (unit + offset) << gain.Frac, Offset: offset,
+	return gainUnit{GainConstants: GainConstants{
+		Frac: gain.Frac, RootShift: 2*norm.Frac - f[arch.Distance].Frac, Numerator: (unit + offset) << gain.Frac, Offset: offset,
 		MaxNorm: int64(norm.MaxRaw()), MaxGain: int64(gain.MaxRaw()),
 	}}
 }
@@ -41,14 +41,14 @@ func (g *gainUnit) of(distance int64) int64 {
 	norm := root(uint64(distance), g.RootShift)
 	gain := g.MaxGain
 	if divisor := min(norm, g.MaxNorm) + g.Offset; divisor != 0 {
-		gain = max(g.Numerator/divisor, 1<<g.frac)
+		gain = max(g.Numerator/divisor, 1<<g.Frac)
 	}
 	recordRaw(g.norms, norm)
 	recordRaw(g.gains, gain)
 	return min(gain, g.MaxGain)
 }
 
-func (g *gainUnit) value(gain int64) float32 { return float32(gain) / float32(int64(1)<<g.frac) }
+func (g *gainUnit) value(gain int64) float32 { return float32(gain) / float32(int64(1)<<g.Frac) }
 
 // root returns the floor of the square root of x·2^shift. It finds one bit a step by trial
 // subtraction, as the circuit does, and stops early with a root that is beyond every format.

@@ -103,9 +103,9 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 }
 
 func (p *fixedPath) packGain(g *gainUnit, job *kernel.Job) {
-	job.GainFrac, job.GainBias = uint32(g.frac), uint32(p.bias(g.frac))
+	job.GainFrac, job.GainBias = uint32(g.Frac), uint32(p.bias(g.Frac))
 	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.RootShift), float64(g.Numerator), float64(g.Offset)
-	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.frac), float64(g.MaxGain)
+	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.Frac), float64(g.MaxGain)
 	for cue := range job.Gains {
 		job.Gains[cue] = uint32(g.constant)
 	}

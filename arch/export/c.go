@@ -18,16 +18,16 @@ func C(ctx context.Context, m *model.Model, cues arch.Vectors) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, reading := m.Net.Spec, m.Net.Spec.Formats[0][arch.Input]
+	spec := m.Net.Spec
 	values := map[string]any{
 		"Spec": spec, "Stages": len(spec.Topology.Subnets), "Labels": quoted(m.Labels), "Rows": len(t.cues),
 		"Tree": spec.Topology.Kind == arch.Tree, "Conscience": m.Net.InUse().Conscience,
 		"Rounding": int(spec.SteadyRounding()), "Overflow": int(spec.Overflow), "WeightType": weightType(spec),
 	}
 	if s := spec.Sensor; s != nil {
-		reading, values["Means"], values["Factors"], values["Places"] = spec.Input, list(s.Means), list(s.Factors), list(s.Places)
+		values["Means"], values["Factors"], values["Places"] = list(s.Means), list(s.Factors), list(s.Places)
 	}
-	values["Reading"], values["ReadingType"] = reading, cType(reading)
+	values["Reading"], values["ReadingType"] = spec.Reading(), cType(spec.Reading())
 	if values["StageTables"], err = cStages(m); err != nil {
 		return nil, err
 	}
@@ -112,16 +112,16 @@ func cStages(m *model.Model) (stages []cStage, err error) {
 			return fmt.Sprintf("{%d, %d, %d}", frac-to.Frac, lowest, to.MaxRaw())
 		}
 		difference, _ := f.Difference() // the spec has been checked
-		g, gainFrac, next := arithmetic.Gain(), 0, spec.Formats[min(stage+1, len(spec.Formats)-1)][arch.Input]
+		g, next := arithmetic.Gain(), spec.Formats[min(stage+1, len(spec.Formats)-1)][arch.Input]
 		least := int64(1) << spec.ShiftAfter(stage)
 		if spec.Normalizes() {
-			gainFrac, least = f[arch.Gain].Frac, 1<<f[arch.Gain].Frac
+			least = 1 << g.Frac
 		}
 		stages = append(stages, cStage{Weights: list(weights), Counts: list(m.Net.Wins[stage]), Constants: fmt.Sprintf(
 			"%d, %d, %d, %s, %s, %s, %d, %d, %d, %d, %d, %d",
 			spec.Topology.Subnet(stage), difference.Frac-f[arch.Input].Frac, difference.Frac-f[arch.Weight].Frac,
 			cast(difference.Frac, f[arch.Residual], f[arch.Residual] == difference), cast(2*f[arch.Residual].Frac, f[arch.Distance], false),
-			cast(f[arch.Residual].Frac+gainFrac, next, false), g.RootShift, g.Numerator, g.Offset, g.MaxNorm, least, g.MaxGain)})
+			cast(f[arch.Residual].Frac+g.Frac, next, false), g.RootShift, g.Numerator, g.Offset, g.MaxNorm, least, g.MaxGain)})
 	}
 	return stages, nil
 }

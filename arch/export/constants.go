@@ -110,12 +110,9 @@ func (d *definitions) arithmetic(c *clocked.Circuit) {
 	d.define("RATE_BITS", f[arch.Rate].Width)
 	d.define("RATE", c.Rate())
 
-	residualOverflow, gainFrac := spec.Overflow, 0
+	residualOverflow := spec.Overflow
 	if f[arch.Residual] == difference {
 		residualOverflow = fixedpoint.Wrap // which is only wires
-	}
-	if spec.Normalizes() {
-		gainFrac = f[arch.Gain].Frac
 	}
 	d.section("The casts between them. olfsim_cast lists the modes.")
 	d.define("ROUNDING", fmt.Sprintf("%d  // %[1]v", spec.SteadyRounding()))
@@ -128,8 +125,8 @@ func (d *definitions) arithmetic(c *clocked.Circuit) {
 	d.define("RESIDUAL_DROP", difference.Frac-f[arch.Residual].Frac)
 	d.define("DISTANCE_DROP", c.SumFormat().Frac-f[arch.Distance].Frac)
 	d.define("STEP_DROP", c.StepDrop())
-	d.define("RESCALE_DROP", f[arch.Residual].Frac+gainFrac-f[arch.Input].Frac)
-	d.define("GAIN_FRAC", gainFrac)
+	d.define("RESCALE_DROP", f[arch.Residual].Frac+c.Gain.Frac-f[arch.Input].Frac)
+	d.define("GAIN_FRAC", c.Gain.Frac)
 }
 
 func (d *definitions) gain(c *clocked.Circuit) {
@@ -146,7 +143,7 @@ func (d *definitions) gain(c *clocked.Circuit) {
 func (d *definitions) sensor(c *clocked.Circuit) {
 	s, length := c.Spec.Sensor, c.Lanes*c.Beats
 	d.section("The scaling of readings. A table has an entry for each component, with the first's last.")
-	d.format("READING", c.Reading())
+	d.format("READING", c.Spec.Reading())
 	if d.define("SCALES", s != nil); s == nil {
 		s, length = &arch.Sensor{}, 1
 	}

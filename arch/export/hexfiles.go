@@ -80,7 +80,7 @@ func cueLines(c *clocked.Circuit, t trial) *hexLines {
 	lines, bit := &hexLines{}, map[bool]int64{true: 1}
 	for _, cue := range t.cues {
 		for values := range slices.Chunk(cue.Readings, c.Lanes) {
-			lines.add(append([]field{{1, bit[cue.Conscience]}, {1, bit[cue.Learn]}}, beat(values, c.Reading().Width, c.Lanes*c.Reading().Width)...)...)
+			lines.add(append([]field{{1, bit[cue.Conscience]}, {1, bit[cue.Learn]}}, beat(values, c.Spec.Reading().Width, c.Lanes*c.Spec.Reading().Width)...)...)
 		}
 	}
 	return lines

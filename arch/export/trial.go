@@ -35,8 +35,6 @@ func runTrial(ctx context.Context, m *model.Model, cues arch.Vectors, modeOf fun
 	out := arch.NewEncoding(spec.Topology, 1)
 	for row := range cues.Len() {
 		mode := modeOf(row)
-		cue := clocked.Cue{Readings: make([]int64, spec.Dim), Learn: mode.Learns(), Conscience: mode.Conscience}
-		datapath.Readings(spec, cue.Readings, cues.Row(row))
 		pass := arch.Pass{Net: m.Net, Mode: mode, Cues: arch.Vectors{Dim: spec.Dim, Values: cues.Row(row)}, To: 1, Out: out}
 		if err := arch.Present(ctx, []arch.Pass{pass}); err != nil {
 			return t, err
@@ -45,7 +43,13 @@ func runTrial(ctx context.Context, m *model.Model, cues arch.Vectors, modeOf fun
 		if m.Classifier != nil {
 			answer.Class = m.Classifier.Classify(out.Cells)
 		}
-		t.cues, t.answers = append(t.cues, cue), append(t.answers, answer)
+		t.cues, t.answers = append(t.cues, newCue(spec, cues.Row(row), mode)), append(t.answers, answer)
 	}
 	return t, nil
+}
+
+func newCue(spec arch.Spec, values []float32, mode arch.Mode) clocked.Cue {
+	cue := clocked.Cue{Readings: make([]int64, spec.Dim), Learn: mode.Learns(), Conscience: mode.Conscience}
+	datapath.Readings(spec, cue.Readings, values)
+	return cue
 }

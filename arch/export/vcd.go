@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/olfsim/olfsim/arch/clocked"
-	"github.com/olfsim/olfsim/arch/datapath"
 	"github.com/olfsim/olfsim/arch/model"
 )
 
@@ -23,8 +22,5 @@ func VCD(ctx context.Context, w io.Writer, m *model.Model, cue []float32) error 
 	if err != nil {
 		return err
 	}
-	mode := Bench{}.modeOf(c, m.Net, 0)
-	sent := clocked.Cue{Readings: make([]int64, len(cue)), Learn: mode.Learns(), Conscience: mode.Conscience}
-	datapath.Readings(c.Spec, sent.Readings, cue)
-	return clocked.WriteVCD(ctx, w, machine, []clocked.Cue{sent})
+	return clocked.WriteVCD(ctx, w, machine, []clocked.Cue{newCue(c.Spec, cue, Bench{}.modeOf(c, m.Net, 0))})
 }

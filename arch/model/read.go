@@ -66,11 +66,7 @@ func parse(text []byte) (f fileV1, err error) {
 func (f fileV1) spec() (arch.Spec, error) {
 	design := arch.DefaultDesign()
 	for name, value := range f.Design {
-		setting, err := arch.SettingNamed(name)
-		if err == nil {
-			err = setting.Set(&design, value)
-		}
-		if err != nil {
+		if err := design.Change(name, value); err != nil {
 			return arch.Spec{}, err
 		}
 	}

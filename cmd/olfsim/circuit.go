@@ -29,10 +29,11 @@ func readCircuit(r *flagReader) *model.Model {
 		return m
 	}
 	for _, name := range arch.CircuitSettings() {
-		if setting, _ := arch.SettingNamed(name); r.IsSet(name) {
-			if err := setting.Set(&m.Net.Spec.Design, r.String(name)); err != nil {
-				r.check(fmt.Errorf("--%s: %w", name, err))
-			}
+		if !r.IsSet(name) {
+			continue
+		}
+		if err := m.Net.Spec.Change(name, r.String(name)); err != nil {
+			r.check(fmt.Errorf("--%s: %w", name, err))
 		}
 	}
 	r.check(m.Net.Spec.Validate())
@@ -42,7 +43,7 @@ func readCircuit(r *flagReader) *model.Model {
 // loadCircuit also returns the rows to send it.
 func loadCircuit(r *flagReader) (*model.Model, *data.Set, error) {
 	m := readCircuit(r)
-	r.require(r.IsSet("data") || m.Trained.Data == data.VowelsName, "name the rows to send with --data")
+	requireRows(r, m, "send")
 	options := readOptions(r, m.Reading)
 	if r.err != nil {
 		return nil, nil, r.err

@@ -91,7 +91,7 @@ func priceModel(r *flagReader, tech cost.Technology) ([]experiments.Price, error
 }
 
 func priceGrid(r *flagReader, tech cost.Technology) ([]experiments.Price, error) {
-	defaults := experiments.Grid{"hw": "fixed", "bits": "8"}
+	defaults := experiments.Grid{}
 	given := readGrid(r, nil)
 	if len(given) == 0 {
 		defaults["arch"] = "flat:125,tree:5x5x5,multistage:5x5x5"

@@ -39,7 +39,7 @@ func evaluate(c *cli.Context) error {
 	r.require(c.Bool("learn") || out.plot != data.StandardStream, "without --learn, eval draws its pictures only in a file")
 	r.require(path != data.StandardStream, "--out needs a file")
 	m := readModel(r)
-	r.require(r.IsSet("data") || m.Trained.Data == data.VowelsName, "name the rows to test on with --data")
+	requireRows(r, m, "test on")
 	options := readOptions(r, m.Reading)
 	if r.err != nil {
 		return r.err

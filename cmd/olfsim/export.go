@@ -19,8 +19,8 @@ func exportCommand() *cli.Command {
 		Description: "The test sends every row of --data. For example:\n\n" +
 			"  olfsim export --model model.json --lang verilog --out chip",
 		Flags: append(circuitFlags(),
-			textFlag("Output", "lang", "verilog or c", "verilog"),
-			textFlag("Output", "out", "`FOLDER` to write in", ""),
+			textFlag(outputCategory, "lang", "verilog or c", "verilog"),
+			textFlag(outputCategory, "out", "`FOLDER` to write in", ""),
 		),
 		Action: exportModel,
 	}

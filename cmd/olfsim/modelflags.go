@@ -37,6 +37,11 @@ func readModel(r *flagReader) *model.Model {
 	return m
 }
 
+// requireRows lets only a model of the built-in vowels do without --data.
+func requireRows(r *flagReader, m *model.Model, purpose string) {
+	r.require(r.IsSet("data") || m.Trained.Data == data.VowelsName, "name the rows to "+purpose+" with --data")
+}
+
 // addPictures adds a model's portrait to a report and, if it was trained afresh on the task, its learning curve.
 func addPictures(c *cli.Context, r *report.Report, task *experiments.Task, m *model.Model, afresh bool) error {
 	if afresh {

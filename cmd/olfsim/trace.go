@@ -20,7 +20,7 @@ func traceCommand() *cli.Command {
 			"  olfsim trace --model model.json --row 3 --vcd cue.vcd",
 		Flags: append(circuitFlags(), formatFlag(),
 			textFlag("Data", "row", "`NUMBER` of the cue, from 1", "1"),
-			textFlag("Output", "vcd", "`FILE` for the circuit's registers at every clock, for GTKWave", ""),
+			textFlag(outputCategory, "vcd", "`FILE` for the circuit's registers at every clock, for GTKWave", ""),
 		),
 		Action: trace,
 	}

@@ -73,7 +73,7 @@ func readTraining(r *flagReader) (source experiments.Source, point experiments.P
 		r.require(!r.IsSet(name), "--"+name+" is fixed by the model; leave it out, or train a new model")
 	}
 	m := readModel(r)
-	r.require(r.IsSet("data") || m.Trained.Data == data.VowelsName, "name the rows to train on with --data")
+	requireRows(r, m, "train on")
 	if source = readSourceLike(r, m.Reading); r.err != nil {
 		return source, point
 	}
