@@ -13,18 +13,23 @@ import (
 // it is packed when the bank is made, and unpacked when the bank has run.
 type bank struct {
 	shape
+	kernels kernel.Set
 	passes  []arch.Pass
+	twinOf  []int // for each pass, the first that has the same root; those come first
+	roots   int   // how many differ
+
 	stages  []*kernel.Stage
-	tabled  []kernel.Tabled // for each stage
+	squads  [][]squad // of each stage
 	unpacks []func()
 
 	isTree, records bool
 }
 
-func newBank(s shape, passes []arch.Pass) *bank {
+func newBank(s shape, kernels kernel.Set, passes []arch.Pass) *bank {
 	topology := passes[0].Net.Spec.Topology
-	b := &bank{shape: s, passes: passes, stages: make([]*kernel.Stage, topology.Stages())}
+	b := &bank{shape: s, kernels: kernels, stages: make([]*kernel.Stage, topology.Stages())}
 	b.isTree, b.records = topology.Kind == arch.Tree, slices.ContainsFunc(passes, func(p arch.Pass) bool { return p.Out != nil })
+	b.findTwins(passes)
 	common := s.commonStage()
 	for stage := range b.stages {
 		shared := new(common)
@@ -33,40 +38,25 @@ func newBank(s shape, passes []arch.Pass) *bank {
 		shared.SetSubnet(topology.Subnet(stage))
 		shared.Stride = weightRows(topology, stage) * kernel.ChunkBytes
 		shared.Cells = topology.Cells(stage)
-		shared.KeepsBulb = (s.numbers == kernel.Ideal || s.numbers == kernel.Noisy) && !s.normalizes &&
-			!slices.ContainsFunc(passes, func(p arch.Pass) bool { return p.Net.Spec.ShiftAfter(stage) > 0 })
 	}
 	for i := range passes {
 		b.packPass(i)
 	}
+	for stage, shared := range b.stages {
+		jobs := shared.Jobs
+		if stage == 0 {
+			jobs = jobs[:b.roots]
+		}
+		b.squads = append(b.squads, b.formSquads(shared, jobs))
+	}
 	return b
 }
 
-// setTables picks the kernels of each stage that gains from tables.
-func (b *bank) setTables(kernels kernel.Set) {
-	b.tabled = make([]kernel.Tabled, len(b.stages))
-	for i, stage := range b.stages {
-		switch b.tabled[i] = kernels.InWords; {
-		case !b.gainsFromTables(stage):
-		case !b.isNarrow():
-			stage.SetTables(kernel.OneFloat)
-		case stage.WordBits <= 8 && kernels.InBytes.Sample != nil:
-			stage.SetTables(kernel.FourBytes)
-			b.tabled[i] = kernels.InBytes
-		default:
-			stage.SetTables(kernel.TwoWords)
-		}
+func (b *bank) unpack() {
+	b.shareRoots()
+	for _, unpack := range b.unpacks {
+		unpack()
 	}
-}
-
-// gainsFromTables weighs the faster distances against the cost of making the tables and, when
-// cells learn, of keeping them up to date.
-func (s shape) gainsFromTables(stage *kernel.Stage) bool {
-	leastCells := kernel.TileCells
-	if s.learning != kernel.Frozen {
-		leastCells *= 2
-	}
-	return (s.numbers == kernel.Short || s.numbers == kernel.Ideal) && !s.narrows && stage.Cells == stage.Subnet && stage.Subnet >= leastCells && s.cues >= kernel.Block
 }
 
 // weightRows is odd for the reason that kernel.BulbRows is.
@@ -102,6 +92,8 @@ func (b *bank) packPass(i int) {
 		shared := b.stages[stage]
 		job := &shared.Jobs[i]
 		job.Cues, job.Rows = p.Cues.Values, new([kernel.Block]int32)
+		job.Normalizes = p.Net.Spec.Normalizes()
+		job.Rescales = job.Normalizes || p.Net.Spec.ShiftAfter(stage) > 0 || b.isNarrow() // whose residuals must be clamped
 		job.Counter = analogsim.Counter(p.Noise.Uint32(uint64(stage)), p.From*b.dim)
 		b.unpacks = append(b.unpacks, b.packWins(p, stage, job), p.Net.Path.(packer).pack(stage, p.Mode, shared, job))
 	}

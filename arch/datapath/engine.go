@@ -37,7 +37,7 @@ func WideEngine(level simd.Level, cores int) arch.Engine {
 				}
 				return joins
 			})
-			if err := newBank(shape, together).run(ctx, kernels, cores); err != nil {
+			if err := newBank(shape, kernels, together).run(ctx, cores); err != nil {
 				return err
 			}
 		}
@@ -46,46 +46,45 @@ func WideEngine(level simd.Level, cores int) arch.Engine {
 }
 
 // Abreast returns how many networks of a spec are best given to an [Engine] at once: enough to
-// hide each one's latency, and few enough for their weights to stay in the cache.
+// share work and hide latency, and few enough to stay in the second cache.
 func Abreast(spec arch.Spec) int {
-	const cacheValues = 1 << 13
-	most := 16
+	const cacheValues, analogValues = 1 << 17, 1 << 13
 	if spec.Hardware == arch.Analog { // which has more work of its own to overlap, and keeps the noise of a block
-		most = 4
+		return min(max(analogValues/(slices.Max(spec.Topology.Subnets)*spec.Dim), 1), 4)
 	}
-	return min(max(cacheValues/(slices.Max(spec.Topology.Subnets)*spec.Dim), 1), most)
+	return min(max(cacheValues/((spec.Topology.Weights()+kernel.Block)*spec.Dim), 1), 16)
 }
 
 // Kin is alike for specs whose networks can mostly run side by side.
 type Kin struct {
-	hardware                  arch.Hardware
-	topology                  string
-	epochs                    int
-	normalizes, long, dithers bool
+	hardware               arch.Hardware
+	topology               string
+	epochs                 int
+	long, inBytes, dithers bool
 }
 
 // KinOf returns a spec's kin.
 func KinOf(spec arch.Spec) Kin {
 	learner := spec.Learner()
-	kin := Kin{hardware: learner.Hardware, topology: spec.Topology.String(), epochs: spec.Epochs, normalizes: spec.Normalizes()}
+	kin := Kin{hardware: learner.Hardware, topology: spec.Topology.String(), epochs: spec.Epochs}
 	if spec.Hardware == arch.Fixed {
 		kin.long, kin.dithers = spec.Formats[0][arch.Distance].Width > 32, spec.Rounding == fixedpoint.Stochastic
+		kin.inBytes = fitsBytes(spec.Formats[0][arch.Input].Width, spec.Dim) && slices.Max(spec.Topology.Subnets) >= kernel.TileCells
 	}
 	return kin
 }
 
 // shape is what passes must share, besides their topology, to run in one bank.
 type shape struct {
-	numbers    kernel.Numbers
-	learning   int
-	normalizes bool
-	narrows    bool // its distances
-	dim, cues  int
+	numbers   kernel.Numbers
+	learning  int
+	narrows   bool // its distances
+	dim, cues int
 }
 
 // shapeOf also reports whether the kernels cover the pass.
 func shapeOf(p arch.Pass) (s shape, covered bool) {
-	s = shape{normalizes: p.Net.Spec.Normalizes(), dim: p.Net.Spec.Dim, cues: p.To - p.From}
+	s = shape{dim: p.Net.Spec.Dim, cues: p.To - p.From}
 	if p.Learns() {
 		s.learning = kernel.Plain
 	}
@@ -99,6 +98,4 @@ type packer interface {
 	refine(s *shape, mode arch.Mode) bool
 	// pack sets up a job, and whatever its stage needs to know. It returns the way back.
 	pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func())
-	// gain returns the value of an entry of Job.Gains.
-	gain(stage int, entry uint32) float32
 }

@@ -55,7 +55,7 @@ func outcomes(t failer, engine arch.Engine, designs []arch.Design, cues arch.Vec
 		if err != nil {
 			t.Fatal(err)
 		}
-		net, err := NewNetwork(spec.Learner(), uint64(i))
+		net, err := NewNetwork(spec.Learner(), uint64(i/4))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -183,7 +183,13 @@ func checkRandomBank(t *rapid.T, hardware arch.Hardware) {
 	}
 	designs := make([]arch.Design, rapid.IntRange(1, 9).Draw(t, "networks"))
 	for i := range designs {
-		designs[i] = drawDesign(t, base)
+		if designs[i] = drawDesign(t, base); i > 0 && rapid.Bool().Draw(t, "twin") {
+			twin := designs[i-1]
+			twin.Rescale, twin.Eps, twin.Gains = designs[i].Rescale, designs[i].Eps, designs[i].Gains
+			if _, err := twin.Fit(1000, 129, 1); err == nil {
+				designs[i] = twin
+			}
+		}
 	}
 	rows := base.Topology.Widest() + rapid.IntRange(0, 70).Draw(t, "rows")
 	dim := pick(t, "dim", 1, 7, 16, 17, 31, 32, 33, 50, 64, 65, 129)
@@ -204,7 +210,8 @@ func TestKernelsAtTheEdges(t *testing.T) {
 		{"counters halve", "tree:2x3", lumpyCues(1, 100, 5, 0.3), 400},
 		{"opposite signs at full scale", "multistage:1x2x3", fullScale, 6},
 		{"many cells", "flat:300", lumpyCues(2, 300, 33, 0.3), 1},
-		{"tables", "multistage:65x32x97", lumpyCues(3, 131, 70, 0.6), 3},
+		{"tables", "multistage:65x32x131x16", lumpyCues(3, 131, 70, 0.6), 3},
+		{"tables of long rows", "multistage:40x17", lumpyCues(6, 70, 520, 0.6), 2},
 		{"tables of near ties", "multistage:70x64", lumpyCues(5, 90, 40, 1e-6), 9},
 		{"tables at full scale", "flat:64", lumpyCues(4, 99, 128, 1e3), 3},
 	} {
@@ -234,8 +241,40 @@ func TestAWavefrontGivesTheSameBits(t *testing.T) {
 		spec, _ := designs[0].Fit(cues.Len(), cues.Dim, 1)
 		net, _ := NewNetwork(spec, 1)
 		pass := arch.Pass{Net: net, Cues: cues, To: cues.Len()}
-		if shape, _ := shapeOf(pass); len(newBank(shape, []arch.Pass{pass}).segments(kernel.Set{}, 3)) < 2 {
+		if shape, _ := shapeOf(pass); len(newBank(shape, kernel.Set{}, []arch.Pass{pass}).segments(3)) < 2 {
 			t.Errorf("%s stays on one core", settings)
+		}
+	}
+}
+
+func TestAWholeBlockOfTheLongestRowsCanSaturate(t *testing.T) {
+	needKernels(t)
+	d := arch.DefaultDesign()
+	d.Topology, _ = arch.ParseTopology("flat:2")
+	d.Gains, d.Epochs = []int{64}, 2
+	checkKernels(t, []arch.Design{d}, lumpyCues(1, 2*kernel.Block, arch.MaxDim, 1e9))
+}
+
+func TestOnlyPassesWithTheSameRootAreTwins(t *testing.T) {
+	cues, order := lumpyCues(1, 40, 5, 0.3), arch.NewOrder(1, 40)
+	pass := func(settings ...string) arch.Pass {
+		spec, _ := analogDesign(t, "none", append(settings, "hw:fixed")...).Fit(cues.Len(), cues.Dim, 1)
+		net, _ := NewNetwork(spec, 1)
+		return arch.Pass{Net: net, Mode: arch.Mode{Alpha: spec.Alpha}, Cues: cues, Order: order, To: cues.Len()}
+	}
+	trained, later := pass(), pass()
+	if later.From = 1; arch.Present(t.Context(), []arch.Pass{trained}) != nil {
+		t.Fatal("it did not train")
+	}
+	for name, c := range map[string]struct {
+		other arch.Pass
+		twins bool
+	}{
+		"rescaling": {pass("eps:0.5"), true}, "rounding": {pass("rounding:floor"), false}, "rate": {pass("alpha:0.011"), false},
+		"weights": {trained, false}, "position": {later, false},
+	} {
+		if got := (shape{numbers: kernel.Short}).areTwins(pass(), c.other); got != c.twins {
+			t.Errorf("passes that differ in their %s: twins is %v", name, got)
 		}
 	}
 }

@@ -81,5 +81,3 @@ func (p *analogPath) packLines() []kernel.Chunk {
 	memory.Store(kernel.HoldRow, slices.Repeat([]float32{p.holdSD}, p.spec.Dim))
 	return memory.Chunks
 }
-
-func (p *analogPath) gain(_ int, entry uint32) float32 { return math32.Float32frombits(entry) }

@@ -99,8 +99,12 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	weight, drop := s.formats[arch.Weight], s.distanceDrop()
 	job.MinWeight, job.MaxWeight = kernel.PairOf(weight.MinRaw()), kernel.PairOf(int64(weight.MaxRaw()))
 	job.DistanceBias, job.DistanceDrop, job.MaxDistance = uint32(p.bias(drop)), uint32(drop), uint32(min(s.formats[arch.Distance].MaxRaw(), math.MaxUint32))
-	if p.packGain(&s.gain, job); s.productFits(laneBits) && p.spec.Rounding != fixedpoint.Floor {
-		job.ShortProducts = 1
+	switch p.packGain(&s.gain, job); {
+	case !s.productFits(laneBits):
+	case s.gain.constant != 0:
+		job.Products, job.Wholes[0] = kernel.WholeProducts, kernel.PairOf(s.gain.constant)
+	case p.spec.Rounding != fixedpoint.Floor:
+		job.Products = kernel.ShortProducts
 	}
 
 	dropped := laneBits - s.guard()
@@ -115,32 +119,52 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 		shared.Learning = kernel.Watched
 	}
 
-	rows, cells := weightRows(p.spec.Topology, stage), p.spec.Topology.Cells(stage)
-	weights, guards := kernel.NewMemory[int16](rows, p.spec.Dim), kernel.NewMemory[int16](rows, p.spec.Dim)
-	job.Weights, job.Guards = weights.Chunks, guards.Chunks
-	high, low := make([]int16, p.spec.Dim), make([]int16, shared.Chunks*kernel.LanesOf[int16]())
-	for i := range low {
-		low[i] = int16(bias) // padding must not seem to change
-	}
-	for cell := range cells {
-		for i, stored := range p.row(s.stored, cell) {
-			high[i], low[i] = int16(stored<<dropped>>laneBits), int16(stored<<dropped|bias)
-		}
-		weights.Store(cell, high)
-		guards.Store(cell, low)
-	}
-	return func() {
-		p.tally.Saturated += int(job.Saturated)
-		p.tally.Stalled += int(job.Stalled)
-		s.dither.state = job.Dither
-		for cell := 0; cell < cells && mode.Learns(); cell++ {
-			weights.Load(cell, high)
-			guards.Load(cell, low)
-			stored, read := p.row(s.stored, cell), p.row(s.weights, cell)
-			for i, weight := range high {
-				read[i], stored[i] = int64(weight), (int64(weight)<<laneBits|int64(uint16(low[i])))>>dropped
+	return p.packWeights(stage, mode, job)
+}
+
+// packWeights splits each stored weight into two lanes: the weight, and its guard bits over their bias.
+func (p *fixedPath) packWeights(stage int, mode arch.Mode, job *kernel.Job) (unpack func()) {
+	s, dim := p.stages[stage], p.spec.Dim
+	rows, cells, lanes := weightRows(p.spec.Topology, stage), p.spec.Topology.Cells(stage), kernel.LanesOf[int16]()
+	weights, guard := kernel.NewMemory[int16](rows, dim), uint(s.guard())
+	job.Weights = weights.Chunks
+	// eachChunk gives the place of a chunk in the kernel's memory, and of its values in the stage's.
+	eachChunk := func(visit func(chunk, from, to int)) {
+		for i := 0; i < dim; i += lanes {
+			for cell := range cells {
+				visit(i/lanes*rows+cell, cell*dim+i, cell*dim+min(i+lanes, dim))
 			}
 		}
+	}
+	eachChunk(func(chunk, from, to int) { narrow(weights.Lanes(chunk), s.weights[from:to], 0, 0) })
+	if !mode.Learns() {
+		return func() { p.tally.Saturated += int(job.Saturated + job.Clipped) }
+	}
+	guards, bias := kernel.NewMemory[int16](rows, dim), job.GuardBias[0]
+	job.Guards = guards.Chunks
+	eachChunk(func(chunk, from, to int) { narrow(guards.Lanes(chunk), s.stored[from:to], laneBits-guard, bias) })
+	return func() {
+		p.tally.Saturated += int(job.Saturated + job.Clipped)
+		p.tally.Stalled += int(job.Stalled)
+		s.dither.state = job.Dither
+		eachChunk(func(chunk, from, to int) {
+			read, stored := s.weights[from:to], s.stored[from:to]
+			high, low := weights.Lanes(chunk)[:len(read)], guards.Lanes(chunk)[:len(read)]
+			for i, weight := range high {
+				read[i], stored[i] = int64(weight), (int64(weight)<<laneBits|int64(uint16(low[i])))>>((laneBits-guard)&63)
+			}
+		})
+	}
+}
+
+// narrow fills lanes with the low bits of values, shifted up over a bias. Padding gets the bias too,
+// so that it never seems to change.
+func narrow(lanes []int16, values []int64, places uint, bias int16) {
+	for i, value := range values {
+		lanes[i] = int16(value<<(places&63)) | bias
+	}
+	for i := len(values); i < len(lanes); i++ {
+		lanes[i] = bias
 	}
 }
 
@@ -161,14 +185,10 @@ func (s *fixedStage) productFits(bits int) bool {
 }
 
 func (p *fixedPath) packGain(g *gainUnit, job *kernel.Job) {
-	job.GainFrac, job.GainBias = uint32(g.Frac), uint32(p.bias(g.Frac))
+	job.GainFrac, job.GainBias, job.GainUnit = uint32(g.Frac), uint32(p.bias(g.Frac)), g.value(1)
 	job.RootScale, job.RawNumerator, job.RawOffset = float64(int(1)<<g.RootShift), float64(g.Numerator), float64(g.Offset)
 	job.MinRawGain, job.MaxRawGain = float64(int(1)<<g.Frac), float64(g.MaxGain)
 	for cue := range job.Gains {
 		job.Gains[cue] = uint32(g.constant)
 	}
-}
-
-func (p *fixedPath) gain(stage int, entry uint32) float32 {
-	return p.stages[stage].gain.value(int64(entry))
 }

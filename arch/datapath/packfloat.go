@@ -18,15 +18,20 @@ func (p *floatPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	if packGains(p.spec, stage, mode, job); p.noise != nil {
 		job.NoiseUnit, shared.Multipliers = p.noise.Unit, p.noise.Multipliers
 	}
-	weights := p.weights[stage]
-	memory := kernel.NewMemory[float32](weightRows(p.spec.Topology, stage), p.spec.Dim)
+	weights, band := p.weights[stage], weightRows(p.spec.Topology, stage)
+	if p.noise != nil && shared.Cells == shared.Subnet && shared.Cells > kernel.Band {
+		band = kernel.Band
+		shared.Stride, shared.BandGap = band*kernel.ChunkBytes, band*(shared.Chunks-1)*kernel.ChunkBytes
+	}
+	memory := kernel.Memory[float32]{Chunks: make([]kernel.Chunk, (weights.Len()+band-1)/band*band*shared.Chunks), Rows: band}
+	row := func(cell int) int { return cell + cell/band*band*(shared.Chunks-1) }
 	for cell := range weights.Len() {
-		memory.Store(cell, weights.Row(cell))
+		memory.Store(row(cell), weights.Row(cell))
 	}
 	job.Weights = memory.Chunks
 	return func() {
-		for cell := range weights.Len() {
-			memory.Load(cell, weights.Row(cell))
+		for cell := 0; cell < weights.Len() && mode.Learns(); cell++ {
+			memory.Load(row(cell), weights.Row(cell))
 		}
 	}
 }
@@ -39,5 +44,3 @@ func packGains(spec arch.Spec, stage int, mode arch.Mode, job *kernel.Job) {
 		job.Gains[cue] = math32.Float32bits(shiftGain(spec, stage))
 	}
 }
-
-func (p *floatPath) gain(_ int, entry uint32) float32 { return math32.Float32frombits(entry) }

@@ -59,7 +59,7 @@ func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, jo
 
 // findGains stands in for a kernel, since a float64 cannot hold these distances.
 func (p *fixedPath) findGains(stage, cues int, job *kernel.Job) {
-	for cue, distance := range job.Distances[:cues] {
-		job.Gains[cue] = uint32(p.stages[stage].gain.of(distance))
+	for cue := 0; cue < cues && job.Normalizes; cue++ {
+		job.Gains[cue] = uint32(p.stages[stage].gain.of(job.Distances[cue]))
 	}
 }

@@ -20,7 +20,7 @@ type block struct {
 func (b *bank) newBlock() *block {
 	k := &block{parents: make([][kernel.Block]uint32, len(b.passes))}
 	for range b.passes {
-		k.bulbs = append(k.bulbs, make([]kernel.Chunk, b.stages[0].Chunks*kernel.BulbRows))
+		k.bulbs = append(k.bulbs, kernel.NewMemory[float32](kernel.BulbRows, b.stages[0].Chunks*kernel.LanesOf[float32]()).Chunks)
 	}
 	return k
 }
@@ -28,13 +28,12 @@ func (b *bank) newBlock() *block {
 // segment is the stages that one core takes.
 type segment struct {
 	*bank
-	kernels    kernel.Set
 	first, end int
 	holds      []*block // whose bulbs each stage's jobs point to
 }
 
 // segments divides the stages among at most so many cores, by their cells.
-func (b *bank) segments(kernels kernel.Set, cores int) (all []*segment) {
+func (b *bank) segments(cores int) (all []*segment) {
 	const leastWork = 1 << 11 // values a cue, below which handing over costs more than it saves
 	work, total := func(stage int) int { return (b.stages[stage].Subnet + 2) * b.dim * len(b.passes) }, 0
 	for stage := range b.stages {
@@ -45,42 +44,25 @@ func (b *bank) segments(kernels kernel.Set, cores int) (all []*segment) {
 	}
 	for stage, done := 0, 0; stage < len(b.stages); stage++ {
 		if middle := done + work(stage)/2; all == nil || middle*cores >= len(all)*total {
-			all = append(all, &segment{bank: b, kernels: kernels, first: stage})
+			all = append(all, &segment{bank: b, first: stage})
 		}
 		all[len(all)-1].end, done = stage+1, done+work(stage)
 	}
 	for _, s := range all {
-		s.makeScratch()
+		s.holds = make([]*block, s.end-s.first)
 	}
 	return all
 }
 
-func (s *segment) makeScratch() {
-	s.holds = make([]*block, s.end-s.first)
-	size := s.stages[0].Chunks
-	if s.numbers == kernel.Analog {
-		size *= kernel.BulbRows * kernel.Noises
-	}
-	for i := range s.passes {
-		states := make([]kernel.Chunk, size)
-		for _, stage := range s.stages[s.first:s.end] {
-			stage.Jobs[i].States = states
-		}
-	}
-}
-
-func (b *bank) run(ctx context.Context, kernels kernel.Set, cores int) error {
-	b.setTables(kernels)
-	if segments := b.segments(kernels, cores); len(segments) > 1 {
+func (b *bank) run(ctx context.Context, cores int) error {
+	if segments := b.segments(cores); len(segments) > 1 {
 		b.runWavefront(ctx, segments)
 	} else {
 		for k := b.newBlock(); k.done < b.cues && ctx.Err() == nil; k.done += kernel.Block {
 			segments[0].advance(k)
 		}
 	}
-	for _, unpack := range b.unpacks {
-		unpack()
-	}
+	b.unpack()
 	return ctx.Err()
 }
 
@@ -137,13 +119,14 @@ func (s *segment) advance(k *block) {
 			}
 			s.holds[stage-s.first] = k
 		}
-		for i := 0; i < len(s.passes) && stage == 0; i++ {
-			s.passes[i].Rows(s.passes[i].From+k.done, shared.Jobs[i].Rows[:k.count])
-		}
 		if shared.Cells > shared.Subnet {
 			s.descend(stage, k)
 		}
-		s.sample(stage)
+		if stage == 0 {
+			s.sampleRoots(k)
+		} else {
+			s.sampleCells(stage, k)
+		}
 		for i := 0; i < len(s.passes) && s.isTree; i++ {
 			k.parents[i] = shared.Jobs[i].Cells
 		}
@@ -164,36 +147,42 @@ func (s *segment) descend(stage int, k *block) {
 	}
 }
 
-func (s *segment) sample(stage int) {
-	shared, analog := s.stages[stage], s.numbers == kernel.Analog
-	if stage == 0 {
-		if s.kernels.Sense(shared); s.kernels.Convert != nil {
-			s.kernels.Convert(shared)
+func (s *segment) sampleRoots(k *block) {
+	for i, p := range s.passes[:s.roots] {
+		p.Rows(p.From+k.done, s.stages[0].Jobs[i].Rows[:k.count])
+	}
+	for _, squad := range s.squads[0] {
+		squad.Cues = k.count
+		if s.kernels.Sense(squad.Stage); s.kernels.Convert != nil {
+			s.kernels.Convert(squad.Stage)
 		}
+		squad.sample()
 	}
-	switch {
-	case analog:
-		s.kernels.Hold(shared)
-		s.kernels.Sample(shared)
-	case shared.TileBytes > 0:
-		s.tabled[stage].Tabulate(shared)
-		s.tabled[stage].Sample(shared)
-	default:
-		s.kernels.Sample(shared)
-	}
-	if stage+1 == len(s.stages) || shared.KeepsBulb {
-		return
-	}
-	switch {
-	case !s.normalizes:
-	case s.numbers == kernel.Wide:
-		for i := range s.passes {
-			s.passes[i].Net.Path.(*fixedPath).findGains(stage, shared.Cues, &shared.Jobs[i])
+	s.shareBulbs(k)
+	s.rescale(0, 0, s.stages[0])
+}
+
+func (s *segment) sampleCells(stage int, k *block) {
+	first := 0
+	for _, squad := range s.squads[stage] {
+		squad.Cues = k.count
+		if squad.sample(); stage+1 < len(s.stages) {
+			s.rescale(stage, first, squad.Stage)
 		}
-	default:
-		s.kernels.Gain(shared)
+		first += len(squad.Jobs)
 	}
-	s.kernels.Rescale(shared)
+}
+
+// rescale takes some jobs of a stage, from the given one on.
+func (s *segment) rescale(stage, first int, some *kernel.Stage) {
+	if s.numbers == kernel.Wide {
+		for i := range some.Jobs {
+			s.passes[first+i].Net.Path.(*fixedPath).findGains(stage, some.Cues, &some.Jobs[i])
+		}
+	} else {
+		s.kernels.Gain(some)
+	}
+	s.kernels.Rescale(some)
 }
 
 // record copies a block's winners and gains to a pass that wants them.
@@ -202,12 +191,10 @@ func (s *segment) record(stage, i int, k *block) {
 	if out == nil {
 		return
 	}
-	path, gain := s.passes[i].Net.Path.(packer), float32(1)
 	cells, gains := out.Cells[k.done*stages+stage:], out.Gains[k.done*stages+stage:]
 	for cue, winner := range job.Cells[:k.count] {
-		if stage+1 < stages && (cue == 0 || s.normalizes) {
-			gain = path.gain(stage, job.Gains[cue])
+		if cells[cue*stages], gains[cue*stages] = int32(winner), 1; stage+1 < stages {
+			gains[cue*stages] = job.Gain(cue)
 		}
-		cells[cue*stages], gains[cue*stages] = int32(winner), gain
 	}
 }

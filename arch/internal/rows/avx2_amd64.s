@@ -19,57 +19,61 @@ row1:
 	VXORPS Y1, Y1, Y1
 	XORL   R8, R8
 
-chunk2:
-	MOVQ       Misses_present+0(AX), R9
-	VMOVUPS    (R9)(R8*1), Y2
-	VMASKMOVPS (DX)(R8*1), Y2, Y3
-	VXORPS     Y4, Y4, Y4
-	MOVQ       Misses_Tables+0(AX), R9
-	MOVQ       Misses_Factors+0(AX), R10
-	XORL       R11, R11
+span2:
+	MOVQ    Misses_present+0(AX), R9
+	VMOVUPS (R9)(R8*1), Y2
+	VMOVUPS 32(R9)(R8*1), Y3
+	VMOVUPS 64(R9)(R8*1), Y4
+	VMOVUPS 96(R9)(R8*1), Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    Misses_Tables+0(AX), R9
+	MOVQ    Misses_Factors+0(AX), R10
+	MOVQ    Misses_Tables+8(AX), R11
+	XORL    R12, R12
 
-term3:
-	MOVL         (BX)(R11*4), R12
-	IMULQ        SI, R12
-	ADDQ         (R9), R12
-	VMASKMOVPS   (R12)(R8*1), Y2, Y5
-	VPBROADCASTD (R10)(R11*4), Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y4
+count3:
+	MOVL         (BX)(R12*4), R13
+	IMULQ        SI, R13
+	ADDQ         (R9), R13
+	VPBROADCASTD (R10)(R12*4), Y10
+	VMASKMOVPS   (R13)(R8*1), Y2, Y11
+	VMULPS       Y10, Y11, Y11
+	VADDPS       Y11, Y6, Y6
+	VMASKMOVPS   32(R13)(R8*1), Y3, Y11
+	VMULPS       Y10, Y11, Y11
+	VADDPS       Y11, Y7, Y7
+	VMASKMOVPS   64(R13)(R8*1), Y4, Y11
+	VMULPS       Y10, Y11, Y11
+	VADDPS       Y11, Y8, Y8
+	VMASKMOVPS   96(R13)(R8*1), Y5, Y11
+	VMULPS       Y10, Y11, Y10
+	VADDPS       Y10, Y9, Y9
 	ADDQ         $0x18, R9
-	INCQ         R11
-	CMPQ         R11, Misses_Tables+8(AX)
-	JLT          term3
-	VSUBPS       Y4, Y3, Y2
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count3
+	VMASKMOVPS   (DX)(R8*1), Y2, Y2
+	VSUBPS       Y6, Y2, Y2
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y2, Y0, Y0
-	ADDQ         $0x20, R8
-	MOVQ         Misses_present+0(AX), R9
-	VMOVUPS      (R9)(R8*1), Y2
-	VMASKMOVPS   (DX)(R8*1), Y2, Y3
-	VXORPS       Y4, Y4, Y4
-	MOVQ         Misses_Tables+0(AX), R9
-	MOVQ         Misses_Factors+0(AX), R10
-	XORL         R11, R11
-
-term4:
-	MOVL         (BX)(R11*4), R12
-	IMULQ        SI, R12
-	ADDQ         (R9), R12
-	VMASKMOVPS   (R12)(R8*1), Y2, Y5
-	VPBROADCASTD (R10)(R11*4), Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	ADDQ         $0x18, R9
-	INCQ         R11
-	CMPQ         R11, Misses_Tables+8(AX)
-	JLT          term4
-	VSUBPS       Y4, Y3, Y2
+	VMASKMOVPS   32(DX)(R8*1), Y3, Y2
+	VSUBPS       Y7, Y2, Y2
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	ADDQ         $0x20, R8
+	VMASKMOVPS   64(DX)(R8*1), Y4, Y2
+	VSUBPS       Y8, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VMASKMOVPS   96(DX)(R8*1), Y5, Y2
+	VSUBPS       Y9, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000080, R8
 	CMPQ         R8, SI
-	JLT          chunk2
+	JLT          span2
 	VADDPS       Y1, Y0, Y0
 	VPERM2I128   $0x20, Y0, Y0, Y1
 	VPERM2I128   $0x31, Y0, Y0, Y0

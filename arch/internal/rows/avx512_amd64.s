@@ -18,34 +18,65 @@ row1:
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-chunk2:
-	MOVQ      Misses_present+0(AX), R9
-	VMOVUPS   (R9)(R8*1), Z1
-	VPMOVD2M  Z1, K1
-	VMOVUPS.Z (DX)(R8*1), K1, Z1
-	VXORPS    Z2, Z2, Z2
-	MOVQ      Misses_Tables+0(AX), R9
-	MOVQ      Misses_Factors+0(AX), R10
-	XORL      R11, R11
+span2:
+	MOVQ     Misses_present+0(AX), R9
+	VMOVUPS  (R9)(R8*1), Z1
+	VPMOVD2M Z1, K1
+	VMOVUPS  64(R9)(R8*1), Z1
+	VPMOVD2M Z1, K2
+	VMOVUPS  128(R9)(R8*1), Z1
+	VPMOVD2M Z1, K3
+	VMOVUPS  192(R9)(R8*1), Z1
+	VPMOVD2M Z1, K4
+	VXORPS   Z1, Z1, Z1
+	VXORPS   Z2, Z2, Z2
+	VXORPS   Z3, Z3, Z3
+	VXORPS   Z4, Z4, Z4
+	MOVQ     Misses_Tables+0(AX), R9
+	MOVQ     Misses_Factors+0(AX), R10
+	MOVQ     Misses_Tables+8(AX), R11
+	XORL     R12, R12
 
-term3:
-	MOVL         (BX)(R11*4), R12
-	IMULQ        SI, R12
-	ADDQ         (R9), R12
-	VMOVUPS.Z    (R12)(R8*1), K1, Z3
-	VPBROADCASTD (R10)(R11*4), Z4
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z3, Z2, Z2
+count3:
+	MOVL         (BX)(R12*4), R13
+	IMULQ        SI, R13
+	ADDQ         (R9), R13
+	VPBROADCASTD (R10)(R12*4), Z5
+	VMOVUPS.Z    (R13)(R8*1), K1, Z6
+	VMULPS       Z5, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMOVUPS.Z    64(R13)(R8*1), K2, Z6
+	VMULPS       Z5, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMOVUPS.Z    128(R13)(R8*1), K3, Z6
+	VMULPS       Z5, Z6, Z6
+	VADDPS       Z6, Z3, Z3
+	VMOVUPS.Z    192(R13)(R8*1), K4, Z6
+	VMULPS       Z5, Z6, Z5
+	VADDPS       Z5, Z4, Z4
 	ADDQ         $0x18, R9
-	INCQ         R11
-	CMPQ         R11, Misses_Tables+8(AX)
-	JLT          term3
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count3
+	VMOVUPS.Z    (DX)(R8*1), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS.Z    64(DX)(R8*1), K2, Z1
 	VSUBPS       Z2, Z1, Z1
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	ADDQ         $0x40, R8
+	VMOVUPS.Z    128(DX)(R8*1), K3, Z1
+	VSUBPS       Z3, Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS.Z    192(DX)(R8*1), K4, Z1
+	VSUBPS       Z4, Z1, Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000100, R8
 	CMPQ         R8, SI
-	JLT          chunk2
+	JLT          span2
 	VSHUFI64X2   $0x4e, Z0, Z0, Z1
 	VADDPS       Z1, Z0, Z0
 	VSHUFI64X2   $0x88, Z0, Z0, Z1

@@ -61,13 +61,14 @@ type Misses struct {
 	Picks   []int32 // for each row and table; all must be in range
 	Factors []float32
 
-	present []uint32 // for each lane of a padded row, all ones unless it is padding
+	present []uint32 // for each lane of a row and some more, all ones unless it is padding
 }
 
 // Run fills Out.
 func (m Misses) Run(level simd.Level) {
 	sum, terms := Padded(m.Dim), len(m.Tables)
-	m.present = make([]uint32, cap(sum))
+	const span = 4 * SumLanes // the most that the kernel takes at once
+	m.present = make([]uint32, m.Dim+span)
 	for i := range sum {
 		m.present[i] = math.MaxUint32
 	}

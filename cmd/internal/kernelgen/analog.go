@@ -45,7 +45,17 @@ func (c chip) nextChunk() { c.LEAQ(symbol("const_LineRows*const_ChunkBytes", c.l
 func (n *network) eachOfBlock(body func(c chip, cue scalar, offset int, x vector, saturated scalar) vector) {
 	n.eachJob(func() {
 		c, bulb, saturated := n.newChip(), n.load(n.job("Bulb")), n.zeroScalar()
-		n.walkBulb(bulb, func(x vector, cue scalar, offset int) vector { return body(c, cue, offset, x, saturated) }, c.nextChunk)
+		n.repeat("chunk", n.stage("Chunks"), func() {
+			row := n.load(bulb)
+			n.eachCue(1, func(cue scalar) {
+				n.eachPart(func(offset int) {
+					n.VMOVUPS(body(c, cue, offset, n.loadVector(at(row).Offset(offset)), saturated), at(row).Offset(offset))
+				})
+				n.ADDQ(imm8(chunkBytes), row)
+			})
+			n.nextBulbChunk(bulb)
+			c.nextChunk()
+		})
 		n.ADDQ(saturated, n.job("Saturated"))
 	})
 }
@@ -112,7 +122,7 @@ func (n *network) hold() {
 					n.VMOVUPS(normal(words("CycleDraw", state)), noise("Cycle"))
 				})
 			})
-			n.eachCue(n.group(), func(cue scalar) { n.VMOVUPS(n.lowHalves(n.bulbSquares(cue, nil)), n.job("Energies").Idx(cue, 4)) })
+			n.eachCue(n.group(), func(cue scalar) { n.VMOVUPS(n.lowHalves(n.bulbSquares(cue)), n.job("Energies").Idx(cue, 4)) })
 			drawn := n.load32(n.stage("CounterStep"))
 			n.IMULQ(n.stage("Cues"), drawn)
 			n.ADDL(drawn.As32(), n.job("Counter"))
@@ -135,7 +145,7 @@ func (n *network) eachOfJob(column func(offset int) func(bulb, draws mem), nextC
 	n.repeat("chunk", n.stage("Chunks"), func() {
 		n.eachPart(func(offset int) {
 			body, row, out := column(offset), n.load(bulb), n.load(draws)
-			n.eachCue(n.cuesAbreast(), func(scalar) {
+			n.count(n.stage("Cues"), n.cuesAbreast(), func(scalar) {
 				body(at(row).Offset(offset), at(out).Offset(offset))
 				n.ADDQ(imm32(n.cuesAbreast()*chunkBytes), row)
 				n.LEAQ(drawn(at(out), n.cuesAbreast(), "State"), out)

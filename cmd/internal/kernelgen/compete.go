@@ -6,23 +6,22 @@ import "github.com/mmcloughlin/avo/operand"
 // so that the processor always has independent chains within sight. On small networks it is bound
 // by the number of instructions, so whatever can be decided outside the loops over jobs is.
 func (n *network) sample() {
-	name := string(n.numbers)
-	if n.tabled {
-		name = n.tableName()
-	}
-	n.kernel("sample"+name, `for each cue of the block:
+	n.kernel("sample"+string(n.numbers)+string(n.method), `for each cue of the block:
 	for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 	for each job: bulb[cue] -= that cell's weight, which then learns and counts a win`, func() {
-		n.eachCue(1, func(cue scalar) {
+		n.count(n.stage("Cues"), 1, func(cue scalar) {
 			if n.numbers == noisy {
 				n.rekey()
 			}
+			if n.method == tiledBytes {
+				n.eachJob(func() { n.eachTile(func(tile, first scalar, part int) { n.tabulateTile(1, cue, tile, first, part) }) })
+			}
 			n.CMPQ(n.stage("Cells"), imm8(1))
 			n.unless(n.JEQ, func() { n.compete(cue) }) // a lone cell's number, 0, is in Cells already
-			if n.tabled && n.isFloat() {
+			if n.tabled() && n.isFloat() {
 				n.settleDoubts(cue)
 			}
-			if n.feedBack(cue); n.tabled {
+			if n.feedBack(cue); n.tabled() {
 				n.CMPQ(n.stage("Learning"), imm8(frozen))
 				n.unless(n.JEQ, func() { n.eachJob(func() { n.retabulate(cue) }) })
 			}
@@ -36,34 +35,40 @@ func (n *network) compete(cue scalar) {
 		n.measure(cue)
 	}
 	last := n.lastGroup()
-	n.unless(n.JEQ, func() {
-		n.eachJob(func() {
-			best, index := n.broadcast64(n.stage("NoKey")), n.zeroScalar()
-			first, tags, scores := n.load32(n.job("Firsts").Idx(cue, 4)), n.load(n.stage("Tags")), n.scorer(cue)
-			n.loop("group", n.JNE, func() {
-				cell := n.GP64()
-				n.LEAQ(at(first).Idx(index, 1), cell)
-				n.minKey(n.or(at(tags).Idx(index, 8), scores(n.group(), cell, index)), best, best)
-				n.ADDQ(imm8(n.group()), index)
-				n.CMPQ(index, last)
-			})
-			n.VMOVUPS(best, n.job("BestKeys"))
-		})
-	})
+	n.unless(n.JEQ, func() { n.wholeGroups(cue, last) })
 	tags, left := n.loadVector(at(n.load(n.stage("Tags"))).Idx(last, 8)), n.load(n.stage("Subnet"))
 	n.SUBQ(last, left)
 	n.choose(left, 1, n.group(), func(count int) {
 		n.eachJob(func() {
 			first, cell := n.load32(n.job("Firsts").Idx(cue, 4)), n.GP64()
 			n.LEAQ(at(first).Idx(last, 1), cell)
-			keys := n.do(n.minKey, n.job("BestKeys"), n.or(tags, n.scorer(cue)(count, cell, last)))
-			winner := n.GP32()
-			n.VMOVD(n.across(n.minKey, keys).AsX(), winner)
-			n.ANDL(n.stage("IndexMask"), winner)
-			n.ADDL(first.As32(), winner)
-			n.MOVL(winner, n.job("Cells").Idx(cue, 4))
+			keys := n.or(tags, n.scorer(cue)(count, cell, last))
+			n.TESTQ(last, last)
+			n.either(n.JEQ, func() { n.noteWinner(cue, first, n.acrossFirst(count, n.minKey, keys)) }, func() {
+				n.noteWinner(cue, first, n.across(n.minKey, n.do(n.minKey, at(n.load(n.job("Keys"))), keys)))
+			})
 		})
 	})
+}
+
+func (n *network) wholeGroups(cue, last scalar) {
+	n.eachJob(func() {
+		best, tags := n.broadcast64(n.stage("NoKey")), n.load(n.stage("Tags"))
+		cell, scores := n.load32(n.job("Firsts").Idx(cue, 4)), n.scorer(cue)
+		n.count(last, n.group(), func(index scalar) {
+			n.minKey(n.or(at(tags).Idx(index, 8), scores(n.group(), cell, index)), best, best)
+			n.ADDQ(imm8(n.group()), cell)
+		})
+		n.VMOVUPS(best, at(n.load(n.job("Keys"))))
+	})
+}
+
+func (n *network) noteWinner(cue, first scalar, leastKey vector) {
+	winner := n.GP32()
+	n.VMOVD(leastKey.AsX(), winner)
+	n.ANDL(n.stage("IndexMask"), winner)
+	n.ADDL(first.As32(), winner)
+	n.MOVL(winner, n.job("Cells").Idx(cue, 4))
 }
 
 // lastGroup returns the index at which a subnet's last group begins, and sets the flags by it.
@@ -81,7 +86,7 @@ func (n *network) scorer(cue scalar) func(count int, cell, index scalar) vector 
 		return func(_ int, cell, index scalar) vector { return n.columnScores(cell, index) }
 	}
 	wins := n.load(n.job("Wins"))
-	if !n.tabled {
+	if !n.tabled() {
 		return func(count int, cell, index scalar) vector {
 			distances := n.distances(count, cue, cell, index)
 			if n.numbers == short {
@@ -125,20 +130,17 @@ func (n *network) scores(distances vector, counts mem) vector {
 }
 
 func (n *network) distances(count int, cue, cell, index scalar) vector {
-	bulb, weights := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), cell)
-	var source *noise
-	if n.numbers == noisy {
-		source = n.newNoise(index)
-	}
+	bulb, weights := n.row(n.job("Bulb"), cue), n.weightRow(cell)
+	source := n.newNoise("FirstCellDraw", index, count)
 	return n.sumSquares(count, func(offset int) func(int) vector {
 		x := n.loadVector(at(bulb).Offset(offset))
 		add := source.part(offset)
 		return func(cell int) vector {
-			return add(n.difference(at(weights).Offset(cell*chunkBytes+offset), x), "const_FirstCellDraw", cell)
+			return add(n.difference(at(weights).Offset(cell*chunkBytes+offset), x), cell)
 		}
 	}, func() {
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), weights)
+		n.ADDQ(n.held(n.stage("Stride")), weights)
 		source.nextChunk()
 	})
 }

@@ -48,7 +48,7 @@ func (n *network) columnSums(count int, cue, cell scalar, plane string, term fun
 		}
 	}, func() {
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), cells)
+		n.ADDQ(n.held(n.stage("Stride")), cells)
 	})
 }
 
@@ -145,7 +145,7 @@ func (n *network) eachWinnerPart(cue, winner scalar, body func(winnerPart)) {
 		})
 	}, func() {
 		n.nextBulbChunk(w.bulb)
-		n.ADDQ(n.stage("Stride"), w.planes)
+		n.ADDQ(n.held(n.stage("Stride")), w.planes)
 		n.nextDrawsChunk(w.draws)
 		w.nextChunk()
 	})

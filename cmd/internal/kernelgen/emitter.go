@@ -7,6 +7,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -37,7 +38,8 @@ type emitter struct {
 	declarations *strings.Builder
 	literals     map[uint32]mem
 	labels       int
-	outOfLine    []func() // to emit after the function's return
+	invariants   []invariant // of the innermost loop
+	outOfLine    []func()    // to emit after the function's return
 }
 
 // function emits a kernel that takes a pointer to a struct of the given type.
@@ -95,10 +97,39 @@ func (e *emitter) mark(label operand.LabelRef) { e.Label(string(label)) }
 
 // loop emits body, which must end by setting the flags, and repeats it while jump is taken.
 func (e *emitter) loop(name string, jump func(op), body func()) {
-	top := e.newLabel(name)
+	top, start, outer := e.newLabel(name), len(e.current().Nodes), e.invariants
+	e.invariants = nil
 	e.mark(top)
 	body()
 	jump(top)
+	end := len(e.current().Nodes)
+	for _, held := range e.invariants {
+		e.MOVQ(held.from, held.in)
+	}
+	nodes := e.current().Nodes
+	e.current().Nodes, e.invariants = slices.Concat(nodes[:start], nodes[end:], nodes[start:end]), outer
+}
+
+// invariant is a value that is loaded just before a loop.
+type invariant struct {
+	from mem
+	in   scalar
+}
+
+// held returns a register that holds a 64-bit value throughout the innermost loop. On Zen 5 one
+// scalar load among full-width vector loads costs as much as six of those.
+func (e *emitter) held(from mem) scalar {
+	i := slices.IndexFunc(e.invariants, func(held invariant) bool { return held.from == from })
+	if i < 0 {
+		i, e.invariants = len(e.invariants), append(e.invariants, invariant{from, e.GP64()})
+	}
+	return e.invariants[i].in
+}
+
+func (e *emitter) current() *ir.Function {
+	file, _ := e.Result() // whose error is reported when the file is assembled
+	functions := file.Functions()
+	return functions[len(functions)-1]
 }
 
 // repeat runs body count times, and at least once.
@@ -110,11 +141,32 @@ func (e *emitter) repeat(name string, count op, body func()) {
 	})
 }
 
+// count runs body for 0, step, 2·step and so on below a limit, and at least once.
+func (e *emitter) count(limit op, step int, body func(scalar)) {
+	i := e.zeroScalar()
+	e.loop("count", e.JLT, func() {
+		body(i)
+		e.ADDQ(imm8(step), i)
+		e.CMPQ(i, limit)
+	})
+}
+
 // unless emits body, to be skipped when jump is taken.
 func (e *emitter) unless(jump func(op), body func()) {
 	end := e.newLabel("skip")
 	jump(end)
 	body()
+	e.mark(end)
+}
+
+// either runs the first body when jump is taken, and the second when it is not.
+func (e *emitter) either(jump func(op), taken, otherwise func()) {
+	end := e.newLabel("either")
+	e.unless(jump, func() {
+		otherwise()
+		e.JMP(end)
+	})
+	taken()
 	e.mark(end)
 }
 
@@ -133,9 +185,7 @@ func (e *emitter) rarely(jump func(op), body func()) {
 // interleave emits count pieces of straight code that do not depend on each other, an instruction
 // of each in turn. The processor looks too short a way ahead to overlap long pieces by itself.
 func (e *emitter) interleave(count int, piece func(i int)) {
-	file, _ := e.Result() // whose error is reported when the file is assembled
-	functions := file.Functions()
-	function := functions[len(functions)-1]
+	function := e.current()
 	start := len(function.Nodes)
 	for i := range count {
 		piece(i)

@@ -66,11 +66,9 @@ func (n *network) countWin(cue, winner scalar) {
 }
 
 func (n *network) feedBackFloats(cue, winner scalar, learning int) {
-	bulb, weights := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), winner)
-	var source *noise
-	if n.numbers == noisy {
-		source = n.newNoise(nil)
-	}
+	bulb, weights := n.row(n.job("Bulb"), cue), n.weightRow(winner)
+	const updateDraw, residualDraw = 0, 1 // as in package kernel
+	source := n.newNoise("UpdateDraw", nil, 2)
 	var alpha vector
 	if learning != frozen {
 		alpha = n.broadcast32(n.job("Alpha"))
@@ -81,14 +79,14 @@ func (n *network) feedBackFloats(cue, winner scalar, learning int) {
 			weight, addNoise := n.loadVector(w), source.part(offset)
 			residual := n.difference(weight, n.loadVector(x))
 			if learning != frozen {
-				step := addNoise(n.do(n.VMULPS, alpha, residual), "const_UpdateDraw", 0)
+				step := addNoise(n.do(n.VMULPS, alpha, residual), updateDraw)
 				n.VMOVUPS(n.do(n.VADDPS, step, weight), w)
 			}
-			n.VMOVUPS(addNoise(residual, "const_ResidualDraw", 0), x)
+			n.VMOVUPS(addNoise(residual, residualDraw), x)
 		})
 	}, func() {
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), weights)
+		n.ADDQ(n.held(n.stage("Stride")), weights)
 		source.nextChunk()
 	})
 }
@@ -143,9 +141,9 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 		})
 	}, func() {
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), weights)
+		n.ADDQ(n.held(n.stage("Stride")), weights)
 		if learning != frozen {
-			n.ADDQ(n.stage("Stride"), guards)
+			n.ADDQ(n.held(n.stage("Stride")), guards)
 		}
 		if learning == stochastic {
 			n.ADDQ(imm8(chunkBytes), source.lanes)

@@ -35,22 +35,46 @@ func (n numbers) gain() string {
 	return "gain" + string(n)
 }
 
+// method names a field of kernel.Set: a way to find the distances.
+type method string
+
+const (
+	direct      method = "Direct"
+	tabled      method = "Tabled"
+	tabledBytes method = "TabledBytes"
+	tiledBytes  method = "TiledBytes"
+)
+
+func (m method) tabled() bool  { return m != direct }
+func (m method) inBytes() bool { return m == tabledBytes || m == tiledBytes }
+
+func (n numbers) methods(set instructionSet) []method {
+	switch {
+	case n == short && set.avx512:
+		return []method{direct, tabled, tabledBytes, tiledBytes}
+	case n == short || n == ideal:
+		return []method{direct, tabled}
+	}
+	return []method{direct}
+}
+
 // fields returns those of its kernel.Set, as Go.
 func (n numbers) fields(set instructionSet) string {
-	text := fmt.Sprintf("Sense: sense%s*, Sample: sample%s*, Gain: %s*, ", n.word(), n, n.gain())
-	switch {
-	case n == wide:
-		text = "Sense: senseFloat*, Convert: quantize*, Sample: sampleWide*, Rescale: rescaleWide*"
-	case n == analog:
-		text += "Rescale: amplify*,\nConvert: convert*, Hold: hold*"
-	case n == short && set.avx512:
-		text += "Rescale: rescaleInt*,\nInWords: Tabled{tabulateWords*, sampleWords*}, InBytes: Tabled{tabulateBytes*, sampleBytes*}"
-	case n == short:
-		text += "Rescale: rescaleInt*,\nInWords: Tabled{tabulateWords*, sampleWords*}"
-	case n == ideal:
-		text += "Rescale: rescaleFloat*,\nInWords: Tabled{tabulateFloats*, sampleFloats*}"
-	default:
-		text += "Rescale: rescale" + n.word() + "*"
+	text := fmt.Sprintf("Sense: sense%s*, Gain: %s*, Rescale: rescale%[1]s*", n.word(), n.gain())
+	switch n {
+	case wide:
+		text = "Sense: senseFloat*, Convert: quantize*, Rescale: rescaleWide*"
+	case analog:
+		text = "Sense: senseFloat*, Convert: convert*, Gain: gainFloat*, Rescale: amplify*"
+	}
+	for _, m := range n.methods(set) {
+		prepare := ""
+		if m.tabled() {
+			prepare = fmt.Sprintf("Start: tile%s%s*, Prepare: tabulate%[1]s%[2]s*, ", n, m)
+		} else if n == analog {
+			prepare = "Prepare: hold*, "
+		}
+		text += fmt.Sprintf(",\n%[1]s: Method{%sSample: sample%s%[1]s*}", m, prepare, n)
 	}
 	return strings.ReplaceAll(text, "*", set.name)
 }
@@ -61,8 +85,8 @@ const chunkBytes = 64
 type network struct {
 	*emitter
 	numbers
-	tabled                   bool // distances come from a table
-	inBytes                  bool // which is made of bytes
+	method
+	oneChunk                 bool // in a row, which saves small networks from asking
 	stagePointer, jobPointer scalar
 }
 
@@ -73,8 +97,13 @@ func networkPackage() kernelPackage {
 		emit: func(e *emitter) {
 			for _, kind := range all {
 				n := &network{emitter: e, numbers: kind}
-				n.sample()
-				if kind != noisy && kind != analog {
+				for _, n.method = range kind.methods(e.instructionSet) {
+					if n.sample(); n.tabled() {
+						n.tile()
+						n.tabulate()
+					}
+				}
+				if n.method = direct; kind != noisy && kind != analog {
 					n.gainLaw()
 				}
 				if kind == ideal || kind == short {
@@ -82,13 +111,7 @@ func networkPackage() kernelPackage {
 					n.rescale()
 				}
 			}
-			for _, n := range []network{{numbers: short}, {numbers: short, inBytes: true}, {numbers: ideal}} {
-				if n.emitter, n.tabled = e, true; e.avx512 || !n.inBytes {
-					n.tabulate()
-					n.sample()
-				}
-			}
-			n := &network{emitter: e, numbers: analog}
+			n := &network{emitter: e, numbers: analog, method: direct}
 			n.convert()
 			n.hold()
 			n.amplify()
@@ -113,8 +136,14 @@ func networkPackage() kernelPackage {
 
 func (n *network) kernel(name, comment string, body func()) {
 	n.function(name, "Stage", comment, func(pointer scalar) {
-		n.stagePointer = pointer
-		body()
+		if n.stagePointer = pointer; n.numbers != short || n.tabled() {
+			body()
+			return
+		}
+		n.choose(n.stage("Chunks"), 1, 2, func(chunks int) {
+			n.oneChunk = chunks == 1
+			body()
+		})
 	})
 }
 
@@ -130,14 +159,17 @@ func (n *network) eachJob(body func()) {
 	})
 }
 
+// eachJobThat is eachJob for the jobs that have a flag set.
+func (n *network) eachJobThat(flag string, body func()) {
+	n.eachJob(func() {
+		n.CMPB(n.job(flag), imm8(0))
+		n.unless(n.JEQ, body)
+	})
+}
+
 // eachCue runs body for cues 0, step, 2·step and so on of the block.
 func (n *network) eachCue(step int, body func(cue scalar)) {
-	cue := n.zeroScalar()
-	n.loop("cue", n.JLT, func() {
-		body(cue)
-		n.ADDQ(imm8(step), cue)
-		n.CMPQ(cue, n.stage("Cues"))
-	})
+	n.count(n.load(n.stage("Cues")), step, body)
 }
 
 // eachPart runs body for each register's worth of a chunk, given its offset.
@@ -150,15 +182,18 @@ func (n *network) eachPart(body func(offset int)) {
 // eachChunk runs body for each of count chunks, and next between them. The first stands apart, so
 // a row of one chunk pays for no loop.
 func (n *network) eachChunk(count op, body, next func()) {
+	if n.oneChunk {
+		body()
+		return
+	}
+	left := n.load(count)
 	body()
-	n.CMPQ(count, imm8(1))
+	n.DECQ(left)
 	n.unless(n.JEQ, func() {
-		left := n.load(count)
 		n.loop("chunk", n.JNE, func() {
 			next()
 			body()
 			n.DECQ(left)
-			n.CMPQ(left, imm8(1))
 		})
 	})
 }
@@ -168,6 +203,18 @@ func (n *network) row(memory mem, index scalar) scalar {
 	pointer := n.GP64()
 	n.IMUL3Q(imm8(chunkBytes), index, pointer)
 	n.ADDQ(memory, pointer)
+	return pointer
+}
+
+// weightRow is row for a job's weights, which with noise may lie in bands.
+func (n *network) weightRow(cell scalar) scalar {
+	pointer := n.row(n.job("Weights"), cell)
+	if n.numbers == noisy {
+		band := n.load(cell)
+		n.SHRQ(imm8(3), band)
+		n.IMULQ(n.stage("BandGap"), band)
+		n.ADDQ(band, pointer)
+	}
 	return pointer
 }
 

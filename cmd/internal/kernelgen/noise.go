@@ -2,36 +2,23 @@ package main
 
 import "github.com/olfsim/olfsim/analogsim"
 
-// rekey is analogsim.Uniform.Rekey for every job. Padding gets the state 0, all of whose draws are 0.
+// rekey is analogsim.Uniform.Rekey for every source. Padding gets the state 0, all of whose draws are 0.
 func (n *network) rekey() {
-	mix, step := n.constant32(analogsim.ComponentMix), n.load32(n.stage("CounterStep"))
-	lanes, present := n.load(n.stage("Lanes")), n.load(n.stage("Present"))
-	chunk := n.GP64()
-	in := func(table scalar, offset int) mem { return at(table).Idx(chunk, 1).Offset(offset) }
-	eachChunk := func(body func()) {
-		n.XORL(chunk.As32(), chunk.As32())
-		n.repeat("chunk", n.stage("Chunks"), func() {
-			body()
+	mix, step := n.literal(analogsim.ComponentMix), n.load32(n.stage("CounterStep"))
+	lanes, present, source := n.load(n.stage("Lanes")), n.load(n.stage("Present")), n.load(n.stage("Sources"))
+	chunks := n.load(n.stage("Chunks"))
+	n.repeat("source", n.stage("Sources").Offset(sliceLength), func() {
+		counter, states, chunk := n.broadcast32(symbol("Source_Counter", source)), n.load(symbol("Source_States", source)), n.zeroScalar()
+		n.ADDL(step.As32(), symbol("Source_Counter", source))
+		n.repeat("chunk", chunks, func() {
+			n.eachPart(func(offset int) {
+				in := func(table scalar) mem { return at(table).Idx(chunk, 1).Offset(offset) }
+				n.VMOVUPS(n.and(in(present), n.hash(n.do(n.VPADDD, in(lanes), counter), mix)), in(states))
+			})
 			n.ADDQ(imm8(chunkBytes), chunk)
 		})
-	}
-	forJob := func() func() {
-		counter, states := n.broadcast32(n.job("Counter")), n.load(n.job("States"))
-		return func() {
-			n.eachPart(func(offset int) {
-				n.VMOVUPS(n.and(in(present, offset), n.hash(n.do(n.VPADDD, in(lanes, offset), counter), mix)), in(states, offset))
-			})
-		}
-	}
-	const fewChunks = 4 // up to which the jobs make the longer loop
-	n.choose(n.stage("Chunks"), fewChunks, fewChunks+1, func(chunks int) {
-		if chunks == fewChunks {
-			eachChunk(func() { n.eachJob(func() { forJob()() }) })
-		} else {
-			n.eachJob(func() { eachChunk(forJob()) })
-		}
+		n.LEAQ(symbol("Source__size", source), source)
 	})
-	n.eachJob(func() { n.ADDL(step.As32(), n.job("Counter")) })
 }
 
 func (n *network) hash(counter, mix vector) vector {
@@ -42,29 +29,41 @@ func (n *network) hash(counter, mix vector) vector {
 // noise walks the chunks of one job's generator states. A nil noise adds nothing.
 type noise struct {
 	*network
-	states, multipliers scalar
-	unit                vector
+	states      scalar
+	multipliers []func() vector
+	unit        vector
 }
 
-// newNoise returns noise whose draws are counted on from a cell's index, if that is not nil.
-func (n *network) newNoise(index scalar) *noise {
-	multipliers := n.load(n.stage("Multipliers"))
-	if index != nil {
-		n.LEAQ(at(multipliers).Idx(index, 4), multipliers)
+// newNoise returns the noise of some draws. The first is a constant of go_asm.h, plus an index if that is not nil.
+func (n *network) newNoise(first string, index scalar, draws int) *noise {
+	if n.numbers != noisy {
+		return nil
 	}
-	return &noise{network: n, states: n.load(n.job("States")), multipliers: multipliers, unit: n.broadcast32(n.job("NoiseUnit"))}
+	s, table := &noise{network: n, states: n.load(n.job("States"))}, n.load(n.stage("Multipliers"))
+	if index != nil {
+		n.LEAQ(at(table).Idx(index, 4), table)
+	}
+	s.unit = n.broadcast32(n.job("NoiseUnit"))
+	for draw := range draws {
+		load := func() vector { return n.broadcast32(symbol("4*const_"+first, table).Offset(4 * draw)) }
+		if n.avx512 { // which has registers to keep them in
+			multiplier := load()
+			load = func() vector { return multiplier }
+		}
+		s.multipliers = append(s.multipliers, load)
+	}
+	return s
 }
 
-// part returns analogsim.Uniform.Add for one part of the current chunk. The draw is a constant
-// of go_asm.h plus a number. Fusing the sum is safe, since the product is exact.
-func (s *noise) part(offset int) func(v vector, draw string, plus int) vector {
+// part returns analogsim.Uniform.Add for one part of the current chunk.
+// Fusing the sum is safe, since the product is exact.
+func (s *noise) part(offset int) func(v vector, draw int) vector {
 	if s == nil {
-		return func(v vector, _ string, _ int) vector { return v }
+		return func(v vector, _ int) vector { return v }
 	}
 	state := s.loadVector(at(s.states).Offset(offset))
-	return func(v vector, draw string, plus int) vector {
-		bits := s.multiplyBroadcast32(symbol("4*"+draw, s.multipliers).Offset(4*plus), state)
-		s.VFMADD231PS(s.unit, s.do(s.VCVTDQ2PS, bits), v)
+	return func(v vector, draw int) vector {
+		s.VFMADD231PS(s.unit, s.do(s.VCVTDQ2PS, s.do(s.VPMULLD, s.multipliers[draw](), state)), v)
 		return v
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"go/format"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
 )
@@ -51,6 +53,10 @@ func (e *emitter) assemble() ([]byte, error) {
 	}
 	file.Includes = append(file.Includes, "go_asm.h")
 	if err := pass.Compile.Execute(file); err != nil {
+		begun := slices.DeleteFunc(file.Functions(), func(f *ir.Function) bool { return f.Allocation == nil })
+		if len(begun) > 0 {
+			err = fmt.Errorf("in or after %s: %w", begun[len(begun)-1].Name, err)
+		}
 		return nil, err
 	}
 	return printer.NewGoAsm(printer.Config{Name: generatorName}).Print(file)

@@ -4,11 +4,18 @@ package main
 
 // across returns all the 64-bit lanes of v combined, in every lane.
 func (e *emitter) across(combine func(...op), v vector) vector {
+	return e.acrossFirst(e.bytes/8, combine, v)
+}
+
+// acrossFirst returns the first count lanes combined, and perhaps some more, in the first lane.
+func (e *emitter) acrossFirst(count int, combine func(...op), v vector) vector {
 	const swapHalves = imm8(0x4e)
-	if e.avx512 {
+	if count > 4 {
 		v = e.do(combine, e.do(e.VSHUFI64X2, swapHalves, v, v), v)
 	}
-	v = e.do(combine, e.do(e.VPERMQ, swapHalves, v), v)
+	if count > 2 {
+		v = e.do(combine, e.do(e.VPERMQ, swapHalves, v), v)
+	}
 	return e.do(combine, e.do(e.VPSHUFD, swapHalves, v), v)
 }
 
@@ -38,6 +45,12 @@ func (e *emitter) foldPairs(add func(...op), sums []vector) vector {
 		odd = e.fold128(add, sides[1])
 	}
 	return e.do(add, e.do(e.VPUNPCKLQDQ, odd, even), e.do(e.VPUNPCKHQDQ, odd, even))
+}
+
+// fold32 is foldPairs for 32-bit lanes. Only the low half of a lane of the result counts.
+func (e *emitter) fold32(add func(...op), sums []vector) vector {
+	pairs := e.foldPairs(add, sums)
+	return e.do(add, e.do(e.VPSRLQ, imm8(32), pairs), pairs)
 }
 
 // fold128 returns a register whose 128-bit part i is the sum of the parts of sums[i].

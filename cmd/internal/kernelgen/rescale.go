@@ -4,13 +4,13 @@ import "math"
 
 func (n *network) gainLaw() {
 	n.kernel(n.gain(), "for each job and cue: Gains[cue] = clamp(numerator / (‖bulb[cue]‖ + offset))", func() {
-		n.eachJob(func() {
+		n.eachJobThat("Normalizes", func() {
 			n.eachCue(n.group(), func(cue scalar) {
 				gains := n.rawGains
 				if n.isFloat() {
 					gains = n.floatGains
 				}
-				n.VMOVUPS(gains(n.bulbSquares(cue, nil)), n.job("Gains").Idx(cue, 4))
+				n.VMOVUPS(gains(n.bulbSquares(cue)), n.job("Gains").Idx(cue, 4))
 			})
 		})
 	})
@@ -58,42 +58,51 @@ func (n *network) rescale() {
 		comment += ", plus GainBias, shifted down by GainFrac and saturated"
 	}
 	n.kernel("rescale"+n.word(), comment, func() {
-		n.eachJob(func() {
+		n.eachJobThat("Rescales", func() {
 			if n.isFloat() {
-				n.eachOfBulb(func(x vector, cue scalar) vector { return n.times(x, n.broadcast32(n.job("Gains").Idx(cue, 4))) })
+				n.eachOfBulb(func(cue scalar) replacer {
+					gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
+					return func(x vector) vector { return n.times(x, gain) }
+				})
 				return
 			}
 			words := n.newSaturator()
-			n.choose(n.job("ShortProducts"), 0, 1, func(short int) {
-				n.eachOfBulb([]func(*saturator) func(vector, scalar) vector{n.wordMultiplier, n.shortMultiplier}[short](words))
+			multipliers := []func() func(cue scalar) replacer{n.wordMultiplier, n.shortMultiplier, n.shifter}
+			n.choose(n.job("Products"), 0, len(multipliers)-1, func(kind int) {
+				multiplier := multipliers[kind]()
+				n.eachOfBulb(func(cue scalar) replacer {
+					multiply := multiplier(cue)
+					return func(x vector) vector { return words.clamp(multiply(x)) }
+				})
 			})
-			words.report()
+			words.report("Clipped")
 		})
 	})
 }
+
+// replacer gives the new value of a part of the bulb.
+type replacer func(x vector) vector
 
 // eachOfBulb replaces each part of each cue of a job's bulb.
-func (n *network) eachOfBulb(replace func(x vector, cue scalar) vector) {
-	n.walkBulb(n.load(n.job("Bulb")), func(x vector, cue scalar, _ int) vector { return replace(x, cue) }, func() {})
+func (n *network) eachOfBulb(ofCue func(cue scalar) replacer) {
+	row, chunks := n.load(n.job("Bulb")), n.load(n.stage("Chunks"))
+	n.eachCue(1, func(cue scalar) {
+		bulb, replace := n.load(row), ofCue(cue)
+		n.eachChunk(chunks, func() {
+			n.eachPart(func(offset int) { n.VMOVUPS(replace(n.loadVector(at(bulb).Offset(offset))), at(bulb).Offset(offset)) })
+		}, func() { n.nextBulbChunk(bulb) })
+		n.ADDQ(imm8(chunkBytes), row)
+	})
 }
 
-// walkBulb is eachOfBulb for a caller that follows along in a memory of its own.
-func (n *network) walkBulb(bulb scalar, replace func(x vector, cue scalar, offset int) vector, nextChunk func()) {
-	n.repeat("chunk", n.stage("Chunks"), func() {
-		row := n.load(bulb)
-		n.eachCue(1, func(cue scalar) {
-			n.eachPart(func(offset int) {
-				n.VMOVUPS(replace(n.loadVector(at(row).Offset(offset)), cue, offset), at(row).Offset(offset))
-			})
-			n.ADDQ(imm8(chunkBytes), row)
-		})
-		n.nextBulbChunk(bulb)
-		nextChunk()
-	})
+// shifter serves a whole gain that never changes.
+func (n *network) shifter() func(cue scalar) replacer {
+	gain := n.broadcast32(n.job("Wholes"))
+	return func(scalar) replacer { return func(x vector) vector { return n.do(n.VPMULLW, gain, x) } }
 }
 
 // shortMultiplier takes the whole part of a gain and its fraction apart, each in one instruction.
-func (n *network) shortMultiplier(words *saturator) func(x vector, cue scalar) vector {
+func (n *network) shortMultiplier() func(cue scalar) replacer {
 	frac := n.broadcast32(n.job("GainFrac"))
 	toTop := n.do(n.VPSUBD, frac, n.literal(32))
 	twice := func(v vector) vector { return n.or(n.do(n.VPSLLD, imm8(16), v), v) }
@@ -102,22 +111,26 @@ func (n *network) shortMultiplier(words *saturator) func(x vector, cue scalar) v
 		n.VMOVUPS(twice(n.do(n.VPSRLVD, frac, gains)), n.job("Wholes").Idx(cue, 4))
 		n.VMOVUPS(twice(n.do(n.VPSRLD, imm8(17), n.do(n.VPSLLVD, toTop, gains))), n.job("Fractions").Idx(cue, 4))
 	})
-	return func(x vector, cue scalar) vector {
+	return func(cue scalar) replacer {
 		whole, fraction := n.broadcast32(n.job("Wholes").Idx(cue, 4)), n.broadcast32(n.job("Fractions").Idx(cue, 4))
-		return words.clamp(n.do(n.VPADDW, n.do(n.VPMULLW, whole, x), n.do(n.VPMULHRSW, fraction, x)))
+		return func(x vector) vector {
+			return n.do(n.VPADDW, n.do(n.VPMULLW, whole, x), n.do(n.VPMULHRSW, fraction, x))
+		}
 	}
 }
 
 // wordMultiplier pairs each word with a zero, so that one instruction makes its 32-bit product.
-func (n *network) wordMultiplier(words *saturator) func(x vector, cue scalar) vector {
+func (n *network) wordMultiplier() func(cue scalar) replacer {
 	zero, bias, frac := n.zeroVector(), n.broadcast32(n.job("GainBias")), n.broadcast32(n.job("GainFrac"))
-	return func(x vector, cue scalar) vector {
+	return func(cue scalar) replacer {
 		gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
-		product := func(unpack any) vector {
-			sum := n.do(n.VMOVAPS, bias)
-			n.addPairProducts(n.do(unpack, zero, x), gain, sum)
-			return n.do(n.VPSRAVD, frac, sum)
+		return func(x vector) vector {
+			product := func(unpack any) vector {
+				sum := n.do(n.VMOVAPS, bias)
+				n.addPairProducts(n.do(unpack, zero, x), gain, sum)
+				return n.do(n.VPSRAVD, frac, sum)
+			}
+			return n.do(n.VPACKSSDW, product(n.VPUNPCKHWD), product(n.VPUNPCKLWD))
 		}
-		return words.clamp(n.do(n.VPACKSSDW, product(n.VPUNPCKHWD), product(n.VPUNPCKLWD)))
 	}
 }

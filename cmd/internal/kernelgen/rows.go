@@ -15,6 +15,9 @@ func rowsPackage() kernelPackage {
 
 const sliceLength, sliceBytes = 8, 24
 
+// missSpan is how many registers of a row are decoded at once, as in package rows.
+const missSpan = 4
+
 func (e *emitter) misses() {
 	e.function("misses", "Misses", "for each row: Out[row] = Miss(Rows[row], Sum(Tables, Picks[row], Factors))", func(job scalar) {
 		field := func(name string) mem { return symbol("Misses_"+name, job) }
@@ -26,20 +29,24 @@ func (e *emitter) misses() {
 				sums = append(sums, e.zeroVector())
 			}
 			place := e.zeroScalar()
-			e.loop("chunk", e.JLT, func() {
-				for _, sum := range sums {
-					load := e.maskedLoader(at(e.load(field("present"))).Idx(place, 1))
-					miss := e.minus(load(at(row).Idx(place, 1)), e.sumOfPicks(field, picks, rowBytes, func(weight scalar) vector { return load(at(weight).Idx(place, 1)) }))
-					e.VADDPS(e.times(miss, miss), sum, sum)
-					e.ADDQ(imm8(e.bytes), place)
+			e.loop("span", e.JLT, func() {
+				present := e.load(field("present"))
+				var loaders []func(row scalar) vector
+				for offset := 0; offset < missSpan*e.bytes; offset += e.bytes {
+					load := e.maskedLoader(at(present).Idx(place, 1).Offset(offset))
+					loaders = append(loaders, func(row scalar) vector { return load(at(row).Idx(place, 1).Offset(offset)) })
 				}
+				for i, decoded := range e.sumOfPicks(field, picks, rowBytes, loaders) {
+					miss, sum := e.minus(loaders[i](row), decoded), sums[i%len(sums)]
+					e.VADDPS(e.times(miss, miss), sum, sum)
+				}
+				e.ADDQ(imm32(missSpan*e.bytes), place)
 				e.CMPQ(place, rowBytes)
 			})
 			for _, upper := range sums[1:] {
 				e.VADDPS(upper, sums[0], sums[0])
 			}
-			pairs := e.foldPairs(e.VADDPS, sums[:1])
-			e.VMOVSS(e.plus(pairs, e.do(e.VPSRLQ, imm8(32), pairs)).AsX(), at(out))
+			e.VMOVSS(e.fold32(e.VADDPS, sums[:1]).AsX(), at(out))
 			e.ADDQ(imm8(4), out)
 			e.ADDQ(rowBytes, row)
 			e.LEAQ(at(picks).Idx(e.load(field("Tables").Offset(sliceLength)), 4), picks)
@@ -47,19 +54,20 @@ func (e *emitter) misses() {
 	})
 }
 
-// sumOfPicks is Sum, for the part of each picked row that load takes.
-func (e *emitter) sumOfPicks(field func(string) mem, picks, rowBytes scalar, load func(row scalar) vector) vector {
-	sum, table, factors, term := e.zeroVector(), e.load(field("Tables")), e.load(field("Factors")), e.zeroScalar()
-	e.loop("term", e.JLT, func() {
+// sumOfPicks is Sum, for the parts of each picked row that the loaders take.
+func (e *emitter) sumOfPicks(field func(string) mem, picks, rowBytes scalar, loaders []func(row scalar) vector) []vector {
+	sums, table, factors := e.zeroVectors(len(loaders)), e.load(field("Tables")), e.load(field("Factors"))
+	e.count(e.load(field("Tables").Offset(sliceLength)), 1, func(term scalar) {
 		row := e.load32(at(picks).Idx(term, 4))
 		e.IMULQ(rowBytes, row)
 		e.ADDQ(at(table), row)
-		e.VADDPS(e.times(load(row), e.broadcast32(at(factors).Idx(term, 4))), sum, sum)
+		factor := e.broadcast32(at(factors).Idx(term, 4))
+		for i, load := range loaders {
+			e.VADDPS(e.times(load(row), factor), sums[i], sums[i])
+		}
 		e.ADDQ(imm8(sliceBytes), table)
-		e.INCQ(term)
-		e.CMPQ(term, field("Tables").Offset(sliceLength))
 	})
-	return sum
+	return sums
 }
 
 func (e *emitter) centre() {

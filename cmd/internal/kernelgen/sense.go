@@ -12,7 +12,15 @@ func (n *network) sense() {
 		var pack func(low, high vector) vector
 		var ceiling vector
 		if !n.isFloat() {
-			floats, pack, ceiling = 2, n.packInOrder(), n.constantFloat(1+math.MaxInt16)
+			floats, pack, ceiling = 2, n.packInOrder(), n.float(1+math.MaxInt16)
+		}
+		whole, rowBytes, lastMasks := n.load(n.stage("Chunks")), n.load(n.stage("RowBytes")), n.GP64()
+		n.DECQ(whole)
+		n.IMUL3Q(imm32(floats*chunkBytes), whole, lastMasks)
+		n.ADDQ(n.stage("Present"), lastMasks)
+		var loadLast []func(mem) vector
+		for offset := 0; offset < floats*chunkBytes; offset += n.bytes {
+			loadLast = append(loadLast, n.maskedLoader(at(lastMasks).Offset(offset)))
 		}
 		n.eachJob(func() {
 			var scale vector
@@ -20,22 +28,15 @@ func (n *network) sense() {
 			if !n.isFloat() {
 				scale, words = n.broadcast32(n.job("InputScale")), n.newSaturator()
 			}
-			bulb, rows := n.load(n.job("Bulb")), n.load(n.job("Rows"))
-			cues, present := n.load(n.job("Cues")), n.load(n.stage("Present"))
-			n.repeat("chunk", n.stage("Chunks"), func() {
-				var loaders []func(mem) vector
-				for offset := 0; offset < floats*chunkBytes; offset += n.bytes {
-					loaders = append(loaders, n.maskedLoader(at(present).Offset(offset)))
-				}
-				out := n.load(bulb)
-				n.eachCue(1, func(cue scalar) {
-					row := n.load32(at(rows).Idx(cue, 4))
-					n.IMULQ(n.stage("RowBytes"), row)
-					read := func(i int) vector { return loaders[i](at(cues).Idx(row, 1).Offset(i * n.bytes)) }
+			row, rows, cues := n.load(n.job("Bulb")), n.load(n.job("Rows")), n.load(n.job("Cues"))
+			n.eachCue(1, func(cue scalar) {
+				in, out := n.load32(at(rows).Idx(cue, 4)), n.load(row)
+				n.IMULQ(rowBytes, in)
+				n.ADDQ(cues, in)
+				chunk := func(load func(i int, from mem) vector) {
+					read := func(i int) vector { return load(i, at(in).Offset(i*n.bytes)) }
 					// The conversion makes any float out of range the lowest integer, so cap them first.
-					convert := func(i int) vector {
-						return n.do(n.VCVTPS2DQ, n.do(n.VMINPS, ceiling, n.do(n.VMULPS, scale, read(i))))
-					}
+					convert := func(i int) vector { return n.do(n.VCVTPS2DQ, n.do(n.VMINPS, ceiling, n.times(read(i), scale))) }
 					n.eachPart(func(offset int) {
 						if i := offset / n.bytes; n.isFloat() {
 							n.VMOVUPS(read(i), at(out).Offset(offset))
@@ -43,37 +44,50 @@ func (n *network) sense() {
 							n.VMOVUPS(words.clamp(pack(convert(2*i), convert(2*i+1))), at(out).Offset(offset))
 						}
 					})
-					n.ADDQ(imm8(chunkBytes), out)
-				})
-				n.nextBulbChunk(bulb)
-				n.ADDQ(imm32(floats*chunkBytes), cues)
-				n.ADDQ(imm32(floats*chunkBytes), present)
+				}
+				if !n.oneChunk {
+					n.TESTQ(whole, whole)
+					n.unless(n.JEQ, func() {
+						n.repeat("chunk", whole, func() {
+							chunk(func(_ int, from mem) vector { return n.loadVector(from) })
+							n.ADDQ(imm32(floats*chunkBytes), in)
+							n.nextBulbChunk(out)
+						})
+					})
+				}
+				chunk(func(i int, from mem) vector { return loadLast[i](from) })
+				n.ADDQ(imm8(chunkBytes), row)
 			})
-			words.report()
+			words.report("Saturated")
 		})
 	})
 }
 
-// saturator clamps int16 lanes to a job's word, and counts those that it changes.
+// saturator clamps int16 lanes to a job's word, and counts those that it changes. A lane's count
+// is at most the registers of a block, which are 2¹⁵.
 type saturator struct {
 	*network
-	min, max vector
-	count    scalar
+	min, max, minusOne, counts vector
 }
 
 func (n *network) newSaturator() *saturator {
-	return &saturator{network: n, min: n.broadcast32(n.job("MinWord")), max: n.broadcast32(n.job("MaxWord")), count: n.zeroScalar()}
+	return &saturator{
+		network: n, min: n.broadcast32(n.job("MinWord")), max: n.broadcast32(n.job("MaxWord")),
+		minusOne: n.literal(math.MaxUint32), counts: n.zeroVector(),
+	}
 }
 
 func (s *saturator) clamp(v vector) vector {
 	clamped := s.do(s.VPMINSW, s.max, s.do(s.VPMAXSW, s.min, v))
-	s.countUnequal16(clamped, v, s.count)
+	s.addUnequal16(clamped, v, s.minusOne, s.counts)
 	return clamped
 }
 
-// report adds the count to the job's. A nil saturator has none.
-func (s *saturator) report() {
+// report adds the counts to one of the job's. A nil saturator has none.
+func (s *saturator) report(count string) {
 	if s != nil {
-		s.ADDQ(s.count, s.job("Saturated"))
+		zero := s.zeroVector()
+		sums := s.do(s.VPADDD, s.do(s.VPUNPCKLWD, zero, s.counts), s.do(s.VPUNPCKHWD, zero, s.counts))
+		s.ADDQ(s.total64(s.pairSums(sums)), s.job(count))
 	}
 }

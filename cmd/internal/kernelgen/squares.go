@@ -12,8 +12,7 @@ func (n *network) sumSquares(count int, part func(offset int) func(row int) vect
 	if n.isFloat() {
 		add = n.VADDPS
 	}
-	pairs := n.foldPairs(add, sums)
-	return n.do(add, n.do(n.VPSRLQ, imm8(32), pairs), pairs)
+	return n.fold32(add, sums)
 }
 
 // sumChunks returns a register of partial sums for each row.
@@ -32,6 +31,8 @@ func (n *network) sumChunks(count int, chunks op, part func(int) func(int) vecto
 					*into = append(*into, n.square(v))
 				case n.isFloat():
 					n.VADDPS(n.square(v), (*into)[row], (*into)[row])
+				case count <= 2: // too few to hide the wait for a fused sum
+					n.VPADDD(n.square(v), (*into)[row], (*into)[row])
 				default:
 					n.addPairProducts(v, v, (*into)[row])
 				}
@@ -74,27 +75,10 @@ func (n *network) sumLongSquares(count int, part func(int) func(int) vector, nex
 	return n.foldPairs(n.VPADDQ, totals)
 }
 
-func (n *network) zeroVectors(count int) []vector {
-	vectors := make([]vector, count)
-	for i := range vectors {
-		vectors[i] = n.zeroVector()
-	}
-	return vectors
-}
-
-// bulbSquares returns the squared distances of a group of cues from a weight, or if that is nil from zero.
-func (n *network) bulbSquares(cue, weight scalar) vector {
+// bulbSquares returns the squared norms of a group of cues.
+func (n *network) bulbSquares(cue scalar) vector {
 	bulb := n.row(n.job("Bulb"), cue)
 	return n.sumSquares(n.group(), func(offset int) func(int) vector {
-		x := func(row int) mem { return at(bulb).Offset(row*chunkBytes + offset) }
-		if weight == nil {
-			return func(row int) vector { return n.loadVector(x(row)) }
-		}
-		w := n.loadVector(at(weight).Offset(offset))
-		return func(row int) vector { return n.difference(x(row), w) }
-	}, func() {
-		if n.nextBulbChunk(bulb); weight != nil {
-			n.ADDQ(n.stage("Stride"), weight)
-		}
-	})
+		return func(row int) vector { return n.loadVector(at(bulb).Offset(row*chunkBytes + offset)) }
+	}, func() { n.nextBulbChunk(bulb) })
 }

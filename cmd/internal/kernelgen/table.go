@@ -2,104 +2,55 @@ package main
 
 import "github.com/mmcloughlin/avo/operand"
 
-// A large subnet is too slow to read for every cue. These kernels read it once a block, to fill a
-// table of distances as ‖x‖² + ‖w‖² − 2x·w. Cells lie side by side in the lanes, so no sum crosses
-// a register. When a cell learns, its column is made anew.
+// A large subnet is too slow to read for every cue. These kernels read its tiles once a block, to
+// fill a table of distances as ‖x‖² + ‖w‖² − 2x·w. When a cell learns, its column is made anew.
+// A middling subnet of bytes fills one row of the table for each cue instead, and has nothing to mend.
 //
 // In integers that is exact, in 32 bits that wrap. In floats it is only close, so a competition that
 // it cannot decide beyond doubt is held again in full.
 
-const (
-	tileCells  = 32 // kernel.TileCells
-	tileBytes  = 4 * tileCells
-	byteOffset = 128 // kernel.ByteOffset
-)
-
-func (n *network) tableName() string {
-	if n.isFloat() {
-		return "Floats"
-	}
-	return map[bool]string{false: "Words", true: "Bytes"}[n.inBytes]
-}
-
-// laneArithmetic returns the sum, the difference and the accumulated product for the lanes of a tile.
-func (n *network) laneArithmetic() (add, subtract func(...op), multiply func(w, x op, sum vector)) {
-	switch {
-	case n.isFloat():
-		return n.VADDPS, n.VSUBPS, func(w, x op, sum vector) { n.VFMADD231PS(w, x, sum) }
-	case n.inBytes:
-		return n.VPADDD, n.VPSUBD, func(w, x op, sum vector) { n.VPDPBUSD(w, x, sum) }
-	}
-	return n.VPADDD, n.VPSUBD, n.addPairProducts
-}
-
-// lanesInAChunk is how many lanes of a tile the components of a chunk take.
-func (n *network) lanesInAChunk() int {
-	return map[bool]int{false: chunkBytes / 4, true: chunkBytes / 8}[n.inBytes]
-}
-
-// packBytes fills a job's Bytes.
-func (n *network) packBytes() {
-	offset, from, to := n.literal(byteOffset<<16|byteOffset), n.load(n.job("Bulb")), n.load(n.job("Bytes"))
-	n.repeat("row", n.job("Bytes").Offset(sliceLength), func() {
-		n.VPMOVWB(n.do(n.VPADDW, at(from), offset), at(to))
-		n.ADDQ(imm8(chunkBytes), from)
-		n.ADDQ(imm8(chunkBytes), to)
-	})
-}
-
 func (n *network) tabulate() {
-	n.kernel("tabulate"+n.tableName(), "for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²", func() {
+	n.kernel("tabulate"+string(n.numbers)+string(n.method), "for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²", func() {
 		n.eachJob(func() {
 			n.eachCue(n.group(), func(cue scalar) {
-				n.VMOVUPS(n.lowHalves(n.bulbSquares(cue, nil)), n.job("Energies").Idx(cue, 4))
+				n.VMOVUPS(n.lowHalves(n.bulbSquares(cue)), n.job("Energies").Idx(cue, 4))
 			})
-			if n.inBytes {
+			if n.inBytes() {
 				n.packBytes()
 			}
-			tile, first := n.load(n.job("Tiles")), n.zeroScalar()
-			n.loop("tile", n.JLT, func() {
-				for offset := 0; offset < tileBytes; offset += 2 * n.bytes {
-					n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(cue, tile, first, offset) })
-				}
-				n.ADDQ(n.stage("TileBytes"), tile)
-				n.ADDQ(imm8(tileCells), first)
-				n.CMPQ(first, n.stage("Subnet"))
-			})
+			if n.method != tiledBytes {
+				n.eachTile(func(tile, first scalar, part int) {
+					n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(n.group(), cue, tile, first, part) })
+				})
+			}
 		})
 	})
 }
 
-// tabulateTile does a group of cues against two registers' worth of a tile's cells.
-func (n *network) tabulateTile(cue, tile, first scalar, offset int) {
-	products := [2][]vector{n.zeroVectors(n.group()), n.zeroVectors(n.group())}
-	add, subtract, multiply := n.laneArithmetic()
-	source := map[bool]string{false: "Bulb", true: "Bytes"}[n.inBytes]
-	bulb, pairs := n.row(n.job(source), cue), n.load(tile)
-	n.repeat("chunk", n.stage("Chunks"), func() {
-		for lane := range n.lanesInAChunk() {
-			tile := at(pairs).Offset(lane*tileBytes + offset)
-			weights := [2]vector{n.loadVector(tile), n.loadVector(tile.Offset(n.bytes))}
-			for row := range n.group() {
-				x := n.broadcast32(at(bulb).Offset(row*chunkBytes + 4*lane))
-				for half, w := range weights {
-					multiply(w, x, products[half][row])
-				}
-			}
-		}
-		n.ADDQ(imm32(n.lanesInAChunk()*tileBytes), pairs)
-		n.nextBulbChunk(bulb)
+// eachTile runs body for each register's worth of cells of each tile, given the tile's first cell.
+func (n *network) eachTile(body func(tile, first scalar, part int)) {
+	tile := n.load(n.job("Tiles"))
+	n.count(n.stage("Subnet"), tileCells, func(first scalar) {
+		n.eachPart(func(part int) { body(tile, first, part) })
+		n.ADDQ(n.stage("TileBytes"), tile)
 	})
-	norms, out := n.load(n.job("Norms")), n.tableRow(cue)
-	for row := range n.group() {
-		energy := n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4 * row))
-		for half := range products {
-			cells := func(list scalar) mem { return at(list).Idx(first, 4).Offset(offset + half*n.bytes) }
-			twice := n.do(add, products[half][row], products[half][row])
-			n.VMOVUPS(n.do(subtract, twice, n.do(add, cells(norms), energy)), cells(out))
-		}
-		n.ADDQ(n.stage("TableBytes"), out)
+}
+
+func (n *network) tabulateTile(cues int, cue, tile, first scalar, part int) {
+	cells := func(list scalar) mem { return at(list).Idx(first, 4).Offset(part) }
+	all := n.tileProducts(cues, cue, tile, part)
+	out, rowBytes := n.tableRow(cue), n.load(n.stage("TableBytes"))
+	norms := n.loadVector(cells(n.load(n.job("Norms"))))
+	for row, products := range all {
+		n.VMOVUPS(n.expand(n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4*row)), norms, products), cells(out))
+		n.ADDQ(rowBytes, out)
 	}
+}
+
+// expand returns the distances, given their three parts.
+func (n *network) expand(energies, norms, products vector) vector {
+	add, subtract, _ := n.laneArithmetic()
+	return n.do(subtract, n.do(add, products, products), n.do(add, energies, norms))
 }
 
 func (n *network) tableRow(cue scalar) scalar {
@@ -124,55 +75,50 @@ func (n *network) settleDoubts(cue scalar) {
 			score := n.times(n.minus(n.times(n.do(n.VPMOVZXDQ, at(row).Idx(cell, 4)), least), absolute), n.do(n.VCVTDQ2PS, at(wins).Idx(cell, 8)))
 			n.countLanes(notAbove, best, score, lowLanes, rivals)
 			n.ADDQ(imm8(n.group()), cell)
-			n.CMPQ(cell, n.stage("Subnet"))
+			n.CMPQ(cell, n.held(n.stage("Subnet")))
 		})
 	})
 	n.CMPQ(rivals, n.stage("Jobs").Offset(sliceLength))
-	n.unless(n.JEQ, func() { (&network{emitter: n.emitter, numbers: n.numbers, stagePointer: n.stagePointer}).compete(cue) })
+	n.unless(n.JEQ, func() {
+		(&network{emitter: n.emitter, numbers: n.numbers, method: direct, stagePointer: n.stagePointer}).compete(cue)
+	})
 }
 
 // retabulate brings the tile, the norm and the later cues' distances up to date with a cue's winner.
 func (n *network) retabulate(cue scalar) {
-	winner := n.load32(n.job("Cells").Idx(cue, 4))
-	weight, column := n.row(n.job("Weights"), winner), n.load(winner)
-	n.SHRQ(imm8(5), column)
-	n.IMULQ(n.stage("TileBytes"), column)
-	n.ADDQ(n.job("Tiles"), column)
-	lane := n.load(winner)
-	n.ANDQ(imm8(tileCells-1), lane)
 	add, _, multiply := n.laneArithmetic()
-	norm, offsets := n.zeroVector(), n.literal(2*byteOffset<<16|2*byteOffset)
-	n.repeat("chunk", n.stage("Chunks"), func() {
-		lanes := at(weight)
-		n.eachPart(func(offset int) {
-			w := n.loadVector(at(weight).Offset(offset))
-			if !n.inBytes {
-				multiply(w, w, norm)
-				return
-			}
-			n.addPairProducts(w, n.do(n.VPADDW, offsets, w), norm)
-			lanes = n.job("Scratch")
-			n.VPMOVWB(w, lanes)
-		})
-		for i := range n.lanesInAChunk() {
-			n.MOVL(n.load32(lanes.Offset(4*i)).As32(), at(column).Idx(lane, 4).Offset(i*tileBytes))
-		}
-		n.ADDQ(n.stage("Stride"), weight)
-		n.ADDQ(imm32(n.lanesInAChunk()*tileBytes), column)
-	})
-	pairs := n.across(add, norm)
-	n.VMOVD(n.do(add, n.do(n.VPSRLQ, imm8(32), pairs), pairs).AsX(), at(n.load(n.job("Norms"))).Idx(winner, 4))
-
-	later := n.load(cue) // from the start of this cue's group; the rows that are done do not matter
+	winner := n.load32(n.job("Cells").Idx(cue, 4))
+	norm := n.tileCell(winner)
+	if n.method == tiledBytes {
+		return
+	}
+	later := n.GP64() // from the start of the next cue's group; the rows that are done do not matter
+	n.LEAQ(at(cue).Offset(1), later)
 	n.ANDQ(operand.I8(-n.group()), later)
-	n.loop("later", n.JLT, func() {
-		n.VMOVUPS(n.bulbSquares(later, n.row(n.job("Weights"), winner)), n.job("Scratch"))
-		out := n.tableRow(later)
-		for row := range n.group() {
-			n.MOVL(n.load32(n.job("Scratch").Offset(8*row)).As32(), at(out).Idx(winner, 4))
-			n.ADDQ(n.stage("TableBytes"), out)
-		}
-		n.ADDQ(imm8(n.group()), later)
-		n.CMPQ(later, n.stage("Cues"))
+	n.CMPQ(later, n.stage("Cues"))
+	n.unless(n.JGE, func() {
+		n.loop("later", n.JLT, func() {
+			bulb, packed, sums := n.row(n.packedBulb(), later), n.load(n.job("Packed")), n.zeroVectors(n.group())
+			n.repeat("chunk", n.stage("TileChunks"), func() {
+				n.eachPart(func(part int) {
+					w := n.loadVector(at(packed).Offset(part))
+					for row, sum := range sums {
+						multiply(w, n.loadVector(at(bulb).Offset(row*chunkBytes+part)), sum)
+					}
+				})
+				n.nextBulbChunk(bulb)
+				n.ADDQ(imm8(chunkBytes), packed)
+			})
+			distances := n.expand(n.do(n.VPMOVZXDQ, n.job("Energies").Idx(later, 4)), norm, n.fold32(add, sums))
+			out, rowBytes := n.tableRow(later), n.load(n.stage("TableBytes"))
+			scratch := n.load(n.job("Keys"))
+			n.VMOVUPS(distances, at(scratch))
+			for row := range n.group() {
+				n.MOVL(n.load32(at(scratch).Offset(8*row)).As32(), at(out).Idx(winner, 4))
+				n.ADDQ(rowBytes, out)
+			}
+			n.ADDQ(imm8(n.group()), later)
+			n.CMPQ(later, n.stage("Cues"))
+		})
 	})
 }

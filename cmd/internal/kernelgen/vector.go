@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/mmcloughlin/avo/operand"
 )
 
@@ -29,6 +27,8 @@ func (e *emitter) do(instruction any, operands ...op) vector {
 	switch emit := instruction.(type) {
 	case func(...op):
 		emit(append(operands, result)...)
+	case func(op, op):
+		emit(operands[0], result)
 	case func(op, op, op):
 		emit(operands[0], operands[1], result)
 	case func(op, op, op, op):
@@ -47,8 +47,33 @@ func (e *emitter) zeroVector() vector {
 	return v
 }
 
+func (e *emitter) zeroVectors(count int) []vector {
+	vectors := make([]vector, count)
+	for i := range vectors {
+		vectors[i] = e.zeroVector()
+	}
+	return vectors
+}
+
 func (e *emitter) broadcast32(from mem) vector { return e.do(e.VPBROADCASTD, from) }
 func (e *emitter) broadcast64(from mem) vector { return e.do(e.VPBROADCASTQ, from) }
+
+// scatter64 stores each 64-bit lane of v in its own place.
+func (e *emitter) scatter64(v vector, place func(lane int) mem) {
+	for lane := 0; lane < e.bytes/8; lane += 2 {
+		pair := e.XMM().AsX()
+		switch {
+		case lane == 0:
+			pair = v.AsX()
+		case e.avx512:
+			e.VEXTRACTI32X4(imm8(lane/2), v, pair)
+		default:
+			e.VEXTRACTI128(imm8(lane/2), v, pair)
+		}
+		e.VMOVLPS(pair, place(lane))
+		e.VMOVHPS(pair, place(lane+1))
+	}
+}
 
 // spread32 returns the low half of a general register in every lane.
 func (e *emitter) spread32(from scalar) vector {
@@ -61,8 +86,6 @@ func (e *emitter) spread32(from scalar) vector {
 }
 
 func (e *emitter) constant32(value uint32) vector { return e.spread32(e.load32(imm32(value))) }
-
-func (e *emitter) constantFloat(value float32) vector { return e.constant32(math.Float32bits(value)) }
 
 func (e *emitter) constant64(value uint64) vector {
 	x := e.XMM()
@@ -141,6 +164,18 @@ func (e *emitter) countUnequal16(a, b vector, total op) {
 	}
 	e.POPCNTL(count.As32(), count.As32())
 	e.ADDQ(count, total)
+}
+
+// addUnequal16 adds 1 to the int16 lanes of to in which a and b differ.
+func (e *emitter) addUnequal16(a, b, minusOne, to vector) {
+	if e.avx512 {
+		const unequal = 4
+		k := e.K()
+		e.VPCMPW(imm8(unequal), a, b, k)
+		e.VPSUBW(minusOne, to, k, to)
+		return
+	}
+	e.VPADDW(e.do(e.VPSUBW, minusOne, e.do(e.VPCMPEQW, a, b)), to, to)
 }
 
 // addCarry16 adds 1 to the int16 lanes of to in which sum, made by adding addend, wrapped round.

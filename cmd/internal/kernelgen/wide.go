@@ -23,8 +23,10 @@ func (n *network) quantize() {
 	n.kernel("quantize", "for each job and cue: bulb[cue] × InputScale, rounded and saturated", func() {
 		n.eachJob(func() {
 			saturate, scale, ceiling := n.wideSaturator(), n.broadcast32(n.job("InputScale")), n.float(math.MaxInt32/2)
-			n.eachOfBulb(func(x vector, _ scalar) vector {
-				return saturate(n.do(n.VCVTPS2DQ, n.clip(n.times(x, scale), n.xor(n.literal(signBit), ceiling), ceiling)))
+			n.eachOfBulb(func(scalar) replacer {
+				return func(x vector) vector {
+					return saturate(n.do(n.VCVTPS2DQ, n.clip(n.times(x, scale), n.xor(n.literal(signBit), ceiling), ceiling)))
+				}
 			})
 		})
 	})
@@ -35,18 +37,20 @@ func (n *network) rescaleWide() {
 		n.eachJob(func() {
 			widened := func(field string) vector { return n.do(n.VPSRLQ, imm8(32), n.broadcast32(n.job(field))) }
 			saturate, bias, frac, lowHalves := n.wideSaturator(), widened("GainBias"), widened("GainFrac"), n.constant64(math.MaxUint32)
-			n.eachOfBulb(func(x vector, cue scalar) vector {
+			n.eachOfBulb(func(cue scalar) replacer {
 				gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
 				product := func(x vector) vector { return n.do(n.VPSRLVQ, frac, n.do(n.VPADDQ, bias, n.do(n.VPMULDQ, gain, x))) }
-				return saturate(n.or(n.and(lowHalves, product(x)), n.do(n.VPSLLQ, imm8(32), product(n.do(n.VPSRLQ, imm8(32), x)))))
+				return func(x vector) vector {
+					return saturate(n.or(n.and(lowHalves, product(x)), n.do(n.VPSLLQ, imm8(32), product(n.do(n.VPSRLQ, imm8(32), x)))))
+				}
 			})
 		})
 	})
 }
 
 func (n *network) sampleWide() {
-	n.kernel("sampleWide", "as sampleShort; and Distances[cue] = the winner's", func() {
-		n.eachCue(1, func(cue scalar) {
+	n.kernel("sampleWideDirect", "as sampleShortDirect; and Distances[cue] = the winner's", func() {
+		n.count(n.stage("Cues"), 1, func(cue scalar) {
 			n.eachGroup(cue, func(count int, cell, index scalar) {
 				n.VMOVUPS(n.wideDistances(count, cue, cell), at(n.load(n.job("Table"))).Idx(index, 8))
 			})
@@ -68,7 +72,7 @@ func (n *network) wideDistances(count int, cue, cell scalar) vector {
 			}
 		})
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), weights)
+		n.ADDQ(n.held(n.stage("Stride")), weights)
 	})
 	return n.foldPairs(n.VPADDQ, sums)
 }
@@ -115,7 +119,7 @@ func (n *network) feedBackWide(cue scalar, learning int) {
 			n.VMOVUPS(n.do(n.VPSRAVD, constant("GuardShift"), sum), at(weights).Offset(offset))
 		})
 		n.nextBulbChunk(bulb)
-		n.ADDQ(n.stage("Stride"), weights)
-		n.ADDQ(n.stage("Stride"), stored)
+		n.ADDQ(n.held(n.stage("Stride")), weights)
+		n.ADDQ(n.held(n.stage("Stride")), stored)
 	})
 }

@@ -3,13 +3,13 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sampleIdealAVX2(p *byte)
+// func sampleIdealDirectAVX2(p *byte)
 // Requires: AVX, AVX2
-TEXT ·sampleIdealAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleIdealDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -21,70 +21,69 @@ cue1:
 
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ    (R8)(DI*1), R11
-	IMUL3Q  $0x40, CX, R12
-	ADDQ    Job_Bulb+0(BX), R12
-	IMUL3Q  $0x40, R11, R13
-	ADDQ    Job_Weights+0(BX), R13
-	VMOVUPS (R12), Y1
-	VSUBPS  (R13), Y1, Y2
+count5:
+	IMUL3Q  $0x40, CX, R11
+	ADDQ    Job_Bulb+0(BX), R11
+	IMUL3Q  $0x40, R8, R12
+	ADDQ    Job_Weights+0(BX), R12
+	MOVQ    Stage_Chunks+0(AX), R13
+	VMOVUPS (R11), Y1
+	VSUBPS  (R12), Y1, Y2
 	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R13), Y1, Y3
+	VSUBPS  64(R12), Y1, Y3
 	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R13), Y1, Y4
+	VSUBPS  128(R12), Y1, Y4
 	VMULPS  Y4, Y4, Y4
-	VSUBPS  192(R13), Y1, Y1
+	VSUBPS  192(R12), Y1, Y1
 	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R12), Y5
-	VSUBPS  32(R13), Y5, Y6
+	VMOVUPS 32(R11), Y5
+	VSUBPS  32(R12), Y5, Y6
 	VMULPS  Y6, Y6, Y6
-	VSUBPS  96(R13), Y5, Y7
+	VSUBPS  96(R12), Y5, Y7
 	VMULPS  Y7, Y7, Y7
-	VSUBPS  160(R13), Y5, Y8
+	VSUBPS  160(R12), Y5, Y8
 	VMULPS  Y8, Y8, Y8
-	VSUBPS  224(R13), Y5, Y5
+	VSUBPS  224(R12), Y5, Y5
 	VMULPS  Y5, Y5, Y5
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R13
 	JEQ     skip6
-	MOVQ    Stage_Chunks+0(AX), R14
+	MOVQ    Stage_Stride+0(AX), R14
 
 chunk7:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ    Stage_Stride+0(AX), R13
-	VMOVUPS (R12), Y9
-	VSUBPS  (R13), Y9, Y10
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ    R14, R12
+	VMOVUPS (R11), Y9
+	VSUBPS  (R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y2, Y2
-	VSUBPS  64(R13), Y9, Y10
+	VSUBPS  64(R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y3, Y3
-	VSUBPS  128(R13), Y9, Y10
+	VSUBPS  128(R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y4, Y4
-	VSUBPS  192(R13), Y9, Y9
+	VSUBPS  192(R12), Y9, Y9
 	VMULPS  Y9, Y9, Y9
 	VADDPS  Y9, Y1, Y1
-	VMOVUPS 32(R12), Y9
-	VSUBPS  32(R13), Y9, Y10
+	VMOVUPS 32(R11), Y9
+	VSUBPS  32(R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y6, Y6
-	VSUBPS  96(R13), Y9, Y10
+	VSUBPS  96(R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y7, Y7
-	VSUBPS  160(R13), Y9, Y10
+	VSUBPS  160(R12), Y9, Y10
 	VMULPS  Y10, Y10, Y10
 	VADDPS  Y10, Y8, Y8
-	VSUBPS  224(R13), Y9, Y9
+	VSUBPS  224(R12), Y9, Y9
 	VMULPS  Y9, Y9, Y9
 	VADDPS  Y9, Y5, Y5
-	DECQ    R14
-	CMPQ    R14, $0x01
+	DECQ    R13
 	JNE     chunk7
 
 skip6:
@@ -103,16 +102,18 @@ skip6:
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R10)(R11*8), Y2
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
+	VORPS        (DI)(R10*8), Y1, Y1
 	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group5
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	CMPQ         R10, DX
+	JLT          count5
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Y0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
 	JNE          job4
@@ -137,19 +138,20 @@ job11:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Y1
 	VSUBPS  (R11), Y1, Y1
 	VMULPS  Y1, Y1, Y1
 	VMOVUPS 32(R10), Y2
 	VSUBPS  32(R11), Y2, Y2
 	VMULPS  Y2, Y2, Y2
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R12
 	JEQ     skip12
-	MOVQ    Stage_Chunks+0(AX), R12
+	MOVQ    Stage_Stride+0(AX), R13
 
 chunk13:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Y3
 	VSUBPS  (R11), Y3, Y3
 	VMULPS  Y3, Y3, Y3
@@ -159,7 +161,6 @@ chunk13:
 	VMULPS  Y3, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	DECQ    R12
-	CMPQ    R12, $0x01
 	JNE     chunk13
 
 skip12:
@@ -177,7 +178,10 @@ skip12:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip15
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -186,16 +190,27 @@ skip12:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job11
-	JMP          chosen8
+	JMP          either14
+
+skip15:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either14:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job11
+	JMP  chosen8
 
 skip10:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job14:
+job16:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -203,6 +218,7 @@ job14:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Y1
 	VSUBPS  (R11), Y1, Y2
 	VMULPS  Y2, Y2, Y2
@@ -213,13 +229,13 @@ job14:
 	VMULPS  Y4, Y4, Y4
 	VSUBPS  96(R11), Y3, Y3
 	VMULPS  Y3, Y3, Y3
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip15
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip17
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk16:
+chunk18:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Y5
 	VSUBPS  (R11), Y5, Y6
 	VMULPS  Y6, Y6, Y6
@@ -235,10 +251,9 @@ chunk16:
 	VMULPS  Y5, Y5, Y5
 	VADDPS  Y5, Y3, Y3
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk16
+	JNE     chunk18
 
-skip15:
+skip17:
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y3, Y1, Y1
 	VPERM2I128   $0x20, Y2, Y2, Y3
@@ -257,7 +272,10 @@ skip15:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip20
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -266,18 +284,29 @@ skip15:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job14
-	JMP          chosen8
+	JMP          either19
+
+skip20:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either19:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job16
+	JMP  chosen8
 
 skip9:
 	CMPQ BX, $0x03
-	JHI  skip17
+	JHI  skip21
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job18:
+job22:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -285,6 +314,7 @@ job18:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Y1
 	VSUBPS  (R11), Y1, Y2
 	VMULPS  Y2, Y2, Y2
@@ -299,13 +329,13 @@ job18:
 	VMULPS  Y6, Y6, Y6
 	VSUBPS  160(R11), Y4, Y4
 	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip19
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip23
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk20:
+chunk24:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Y7
 	VSUBPS  (R11), Y7, Y8
 	VMULPS  Y8, Y8, Y8
@@ -327,10 +357,9 @@ chunk20:
 	VMULPS  Y7, Y7, Y7
 	VADDPS  Y7, Y4, Y4
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk20
+	JNE     chunk24
 
-skip19:
+skip23:
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
@@ -350,7 +379,10 @@ skip19:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip26
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -359,16 +391,29 @@ skip19:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-	JMP          chosen8
+	JMP          either25
 
-skip17:
+skip26:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either25:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job22
+	JMP  chosen8
+
+skip21:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job21:
+job27:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -376,6 +421,7 @@ job21:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Y1
 	VSUBPS  (R11), Y1, Y2
 	VMULPS  Y2, Y2, Y2
@@ -394,13 +440,13 @@ job21:
 	VMULPS  Y8, Y8, Y8
 	VSUBPS  224(R11), Y5, Y5
 	VMULPS  Y5, Y5, Y5
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip22
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip28
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk23:
+chunk29:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Y9
 	VSUBPS  (R11), Y9, Y10
 	VMULPS  Y10, Y10, Y10
@@ -428,10 +474,9 @@ chunk23:
 	VMULPS  Y9, Y9, Y9
 	VADDPS  Y9, Y5, Y5
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk23
+	JNE     chunk29
 
-skip22:
+skip28:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y4
@@ -452,7 +497,10 @@ skip22:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip31
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -461,38 +509,37 @@ skip22:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job21
+	JMP          either30
+
+skip31:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either30:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job27
 
 chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip25
+	JHI  skip33
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job26:
+job34:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
 	IMUL3Q  $0x40, SI, SI
 	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip27
 	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk28:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VSUBPS  Y0, Y1, Y0
@@ -502,27 +549,41 @@ chunk28:
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk28
+	JEQ     skip35
+	MOVQ    Stage_Stride+0(AX), R9
 
-skip27:
+chunk36:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JNE     chunk36
+
+skip35:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job26
-	JMP  chosen24
+	JNE  job34
+	JMP  chosen32
 
-skip25:
+skip33:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job29:
+job37:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare30
+	JEQ  rare38
 
-back31:
+back39:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -530,6 +591,7 @@ back31:
 	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	VPBROADCASTD Job_Alpha+0(DX), Y0
+	MOVQ         Stage_Chunks+0(AX), R8
 	VMOVUPS      (SI), Y1
 	VMOVUPS      (DI), Y2
 	VSUBPS       Y1, Y2, Y2
@@ -544,13 +606,13 @@ back31:
 	VADDPS       Y3, Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VMOVUPS      Y2, 32(DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip32
-	MOVQ         Stage_Chunks+0(AX), R8
+	DECQ         R8
+	JEQ          skip40
+	MOVQ         Stage_Stride+0(AX), R9
 
-chunk33:
+chunk41:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R9, SI
 	VMOVUPS (SI), Y1
 	VMOVUPS (DI), Y2
 	VSUBPS  Y1, Y2, Y2
@@ -566,28 +628,27 @@ chunk33:
 	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, 32(DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk33
+	JNE     chunk41
 
-skip32:
+skip40:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job29
+	JNE  job37
 
-chosen24:
+chosen32:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare30:
+rare38:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve34:
+halve42:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -595,9 +656,1641 @@ halve34:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve34
+	JNE  halve42
 	MOVQ (DI)(SI*8), R8
-	JMP  back31
+	JMP  back39
+
+// func sampleIdealTabledAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3, POPCNT
+TEXT ·sampleIdealTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Y0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count5:
+	VPMOVZXDQ    (R10)(R8*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        (DI)(R11*8), Y1, Y1
+	VMINPD       Y1, Y0, Y0
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R11
+	CMPQ         R11, DX
+	JLT          count5
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Y0, (DI)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip7
+	CMPQ    BX, $0x01
+	JHI     skip8
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job9:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip11
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either10
+
+skip11:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either10:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job9
+	JMP  chosen6
+
+skip8:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job12:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip14
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either13
+
+skip14:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either13:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job12
+	JMP  chosen6
+
+skip7:
+	CMPQ BX, $0x03
+	JHI  skip15
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job16:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip18
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either17
+
+skip18:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job16
+	JMP  chosen6
+
+skip15:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job19:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip21
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either20
+
+skip21:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either20:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job19
+
+chosen6:
+skip2:
+	XORL DX, DX
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job22:
+	MOVQ         CX, DI
+	IMULQ        Stage_TableBytes+0(AX), DI
+	ADDQ         Job_Table+0(BX), DI
+	MOVQ         Job_Wins+0(BX), R8
+	MOVL         Job_Cells+0(BX)(CX*4), R9
+	VPBROADCASTD Stage_Doubt+0(AX), Y0
+	VADDPS       Y0, Y0, Y1
+	VPBROADCASTD literal0x40400000<>+0(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VPBROADCASTD Job_Energies+0(BX)(CX*4), Y2
+	VMULPS       Y2, Y0, Y0
+	VPBROADCASTD literal0x03aa2425<>+0(SB), Y2
+	VADDPS       Y2, Y0, Y0
+	VPBROADCASTD literal0x3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y2
+	VPBROADCASTD literal0x3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD (DI)(R9*4), Y3
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y0, Y2, Y2
+	VPBROADCASTD (R8)(R9*8), Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	XORL         R9, R9
+	MOVQ         Stage_Subnet+0(AX), R11
+
+rival23:
+	VPMOVZXDQ (DI)(R9*4), Y3
+	VMULPS    Y1, Y3, Y3
+	VSUBPS    Y0, Y3, Y3
+	VCVTDQ2PS (R8)(R9*8), Y4
+	VMULPS    Y4, Y3, Y3
+	VCMPPS    $0x0a, Y2, Y3, Y3
+	VMOVMSKPS Y3, R10
+	ANDL      $0x00005555, R10
+	POPCNTL   R10, R10
+	ADDQ      R10, DX
+	ADDQ      $0x04, R9
+	CMPQ      R9, R11
+	JLT       rival23
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job22
+	CMPQ      DX, Stage_Jobs+8(AX)
+	JEQ       skip24
+	MOVQ      Stage_Subnet+0(AX), DX
+	DECQ      DX
+	ANDQ      $-4, DX
+	JEQ       skip25
+	MOVQ      Stage_Jobs+0(AX), BX
+	MOVQ      Stage_Jobs+8(AX), SI
+
+job26:
+	VPBROADCASTQ Stage_NoKey+0(AX), Y0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
+
+count27:
+	IMUL3Q  $0x40, CX, R11
+	ADDQ    Job_Bulb+0(BX), R11
+	IMUL3Q  $0x40, R8, R12
+	ADDQ    Job_Weights+0(BX), R12
+	MOVQ    Stage_Chunks+0(AX), R13
+	VMOVUPS (R11), Y1
+	VSUBPS  (R12), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R12), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R12), Y1, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  192(R12), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R11), Y5
+	VSUBPS  32(R12), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  96(R12), Y5, Y7
+	VMULPS  Y7, Y7, Y7
+	VSUBPS  160(R12), Y5, Y8
+	VMULPS  Y8, Y8, Y8
+	VSUBPS  224(R12), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	DECQ    R13
+	JEQ     skip28
+	MOVQ    Stage_Stride+0(AX), R14
+
+chunk29:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ    R14, R12
+	VMOVUPS (R11), Y9
+	VSUBPS  (R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y2, Y2
+	VSUBPS  64(R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VSUBPS  128(R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y4, Y4
+	VSUBPS  192(R12), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R11), Y9
+	VSUBPS  32(R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y6, Y6
+	VSUBPS  96(R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y7, Y7
+	VSUBPS  160(R12), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VSUBPS  224(R12), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y5, Y5
+	DECQ    R13
+	JNE     chunk29
+
+skip28:
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y2, Y5
+	VPERM2I128   $0x31, Y4, Y2, Y2
+	VADDPS       Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VADDPS       Y4, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        (DI)(R10*8), Y1, Y1
+	VMINPD       Y1, Y0, Y0
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	CMPQ         R10, DX
+	JLT          count27
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Y0, (DI)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job26
+
+skip25:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip31
+	CMPQ    BX, $0x01
+	JHI     skip32
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job33:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y2
+	VSUBPS  32(R11), Y2, Y2
+	VMULPS  Y2, Y2, Y2
+	DECQ    R12
+	JEQ     skip34
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk35:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Y3
+	VSUBPS  (R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VSUBPS  32(R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	DECQ    R12
+	JNE     chunk35
+
+skip34:
+	VADDPS       Y2, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y1, Y2
+	VPERM2I128   $0x31, Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y1, Y2
+	VPUNPCKHQDQ  Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip37
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either36
+
+skip37:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job33
+	JMP  chosen30
+
+skip32:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job38:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y3
+	VSUBPS  32(R11), Y3, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  96(R11), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	DECQ    R12
+	JEQ     skip39
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk40:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Y5
+	VSUBPS  (R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y2, Y2
+	VSUBPS  64(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS 32(R10), Y5
+	VSUBPS  32(R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VADDPS  Y6, Y4, Y4
+	VSUBPS  96(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y3, Y3
+	DECQ    R12
+	JNE     chunk40
+
+skip39:
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y3, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y2, Y3
+	VPERM2I128   $0x31, Y2, Y2, Y2
+	VADDPS       Y3, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y1, Y3
+	VPERM2I128   $0x31, Y1, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip42
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either41
+
+skip42:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either41:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job38
+	JMP  chosen30
+
+skip31:
+	CMPQ BX, $0x03
+	JHI  skip43
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job44:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y4
+	VSUBPS  32(R11), Y4, Y5
+	VMULPS  Y5, Y5, Y5
+	VSUBPS  96(R11), Y4, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  160(R11), Y4, Y4
+	VMULPS  Y4, Y4, Y4
+	DECQ    R12
+	JEQ     skip45
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk46:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Y7
+	VSUBPS  (R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y2, Y2
+	VSUBPS  64(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y3, Y3
+	VSUBPS  128(R11), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y1, Y1
+	VMOVUPS 32(R10), Y7
+	VSUBPS  32(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y5, Y5
+	VSUBPS  96(R11), Y7, Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VSUBPS  160(R11), Y7, Y7
+	VMULPS  Y7, Y7, Y7
+	VADDPS  Y7, Y4, Y4
+	DECQ    R12
+	JNE     chunk46
+
+skip45:
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y4, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y2, Y4
+	VPERM2I128   $0x31, Y1, Y2, Y1
+	VADDPS       Y4, Y1, Y1
+	VPERM2I128   $0x20, Y3, Y3, Y2
+	VPERM2I128   $0x31, Y3, Y3, Y3
+	VADDPS       Y2, Y3, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip48
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either47
+
+skip48:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either47:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job44
+	JMP  chosen30
+
+skip43:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job49:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Y1
+	VSUBPS  (R11), Y1, Y2
+	VMULPS  Y2, Y2, Y2
+	VSUBPS  64(R11), Y1, Y3
+	VMULPS  Y3, Y3, Y3
+	VSUBPS  128(R11), Y1, Y4
+	VMULPS  Y4, Y4, Y4
+	VSUBPS  192(R11), Y1, Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 32(R10), Y5
+	VSUBPS  32(R11), Y5, Y6
+	VMULPS  Y6, Y6, Y6
+	VSUBPS  96(R11), Y5, Y7
+	VMULPS  Y7, Y7, Y7
+	VSUBPS  160(R11), Y5, Y8
+	VMULPS  Y8, Y8, Y8
+	VSUBPS  224(R11), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	DECQ    R12
+	JEQ     skip50
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk51:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Y9
+	VSUBPS  (R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y2, Y2
+	VSUBPS  64(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VSUBPS  128(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y4, Y4
+	VSUBPS  192(R11), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y1, Y1
+	VMOVUPS 32(R10), Y9
+	VSUBPS  32(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y6, Y6
+	VSUBPS  96(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y7, Y7
+	VSUBPS  160(R11), Y9, Y10
+	VMULPS  Y10, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VSUBPS  224(R11), Y9, Y9
+	VMULPS  Y9, Y9, Y9
+	VADDPS  Y9, Y5, Y5
+	DECQ    R12
+	JNE     chunk51
+
+skip50:
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y2, Y5
+	VPERM2I128   $0x31, Y4, Y2, Y2
+	VADDPS       Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VADDPS       Y4, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VADDPS       Y3, Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    (R9)(R8*8), Y2
+	VMULPS       Y2, Y1, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip53
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either52
+
+skip53:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either52:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job49
+
+chosen30:
+skip24:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip55
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job56:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JEQ     skip57
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk58:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JNE     chunk58
+
+skip57:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job56
+	JMP  chosen54
+
+skip55:
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job59:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare60
+
+back61:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Weights+0(DX), SI
+	VPBROADCASTD Job_Alpha+0(DX), Y0
+	MOVQ         Stage_Chunks+0(AX), R8
+	VMOVUPS      (SI), Y1
+	VMOVUPS      (DI), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y0, Y2, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      32(DI), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       Y0, Y2, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 32(DI)
+	DECQ         R8
+	JEQ          skip62
+	MOVQ         Stage_Stride+0(AX), R9
+
+chunk63:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS (DI), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  Y0, Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, (DI)
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 32(DI), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  Y0, Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 32(DI)
+	DECQ    R8
+	JNE     chunk63
+
+skip62:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job59
+
+chosen54:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip64
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job65:
+	MOVL   Job_Cells+0(DX)(CX*4), SI
+	MOVQ   SI, DI
+	SHRQ   $0x04, DI
+	IMULQ  Stage_TileBytes+0(AX), DI
+	ADDQ   Job_Tiles+0(DX), DI
+	MOVQ   SI, R8
+	ANDQ   $0x01, R8
+	SHLQ   $0x03, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x02, R8
+	SHLQ   $0x05, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x0c, R8
+	SHLQ   $0x02, R8
+	ADDQ   R8, DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   Stage_TileChunks+0(AX), R10
+	MOVQ   Stage_Stride+0(AX), R11
+
+chunk66:
+	VMOVUPS      (R8), Y2
+	VFMADD231PS  Y2, Y2, Y0
+	VMOVUPS      Y2, (R9)
+	VMOVLPS      X2, (DI)
+	VMOVHPS      X2, 128(DI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 256(DI)
+	VMOVHPS      X2, 384(DI)
+	VMOVUPS      32(R8), Y2
+	VFMADD231PS  Y2, Y2, Y1
+	VMOVUPS      Y2, 32(R9)
+	VMOVLPS      X2, 512(DI)
+	VMOVHPS      X2, 640(DI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 768(DI)
+	VMOVHPS      X2, 896(DI)
+	ADDQ         R11, R8
+	ADDQ         $0x40, R9
+	ADDQ         $0x00000400, DI
+	DECQ         R10
+	JNE          chunk66
+	VADDPS       Y0, Y1, Y0
+	VPERMQ       $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         Job_Norms+0(DX), DI
+	VMOVD        X0, (DI)(SI*4)
+	LEAQ         1(CX), DI
+	ANDQ         $-4, DI
+	CMPQ         DI, Stage_Cues+0(AX)
+	JGE          skip67
+
+later68:
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk69:
+	VMOVUPS     (R9), Y5
+	VMOVUPS     (R8), Y6
+	VFMADD231PS Y5, Y6, Y1
+	VMOVUPS     64(R8), Y6
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     128(R8), Y6
+	VFMADD231PS Y5, Y6, Y3
+	VMOVUPS     192(R8), Y6
+	VFMADD231PS Y5, Y6, Y4
+	VMOVUPS     32(R9), Y5
+	VMOVUPS     32(R8), Y6
+	VFMADD231PS Y5, Y6, Y1
+	VMOVUPS     96(R8), Y6
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     160(R8), Y6
+	VFMADD231PS Y5, Y6, Y3
+	VMOVUPS     224(R8), Y6
+	VFMADD231PS Y5, Y6, Y4
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
+	ADDQ        $0x40, R9
+	DECQ        R10
+	JNE         chunk69
+	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Y5
+	VPERM2I128  $0x20, Y3, Y1, Y6
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VADDPS      Y6, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y2, Y3
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VADDPS      Y3, Y2, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VADDPS      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VADDPS      Y5, Y0, Y2
+	VSUBPS      Y1, Y2, Y1
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVQ        Stage_TableBytes+0(AX), R9
+	MOVQ        Job_Keys+0(DX), R10
+	VMOVUPS     Y1, (R10)
+	MOVL        (R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        8(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        16(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        24(R10), R10
+	MOVL        R10, (R8)(SI*4)
+	ADDQ        R9, R8
+	ADDQ        $0x04, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later68
+
+skip67:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job65
+
+skip64:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare60:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve70:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve70
+	MOVQ (DI)(SI*8), R8
+	JMP  back61
+
+DATA literal0x40400000<>+0(SB)/4, $0x40400000
+GLOBL literal0x40400000<>(SB), RODATA|NOPTR, $4
+
+DATA literal0x03aa2425<>+0(SB)/4, $0x03aa2425
+GLOBL literal0x03aa2425<>(SB), RODATA|NOPTR, $4
+
+DATA literal0x3f800000<>+0(SB)/4, $0x3f800000
+GLOBL literal0x3f800000<>(SB), RODATA|NOPTR, $4
+
+// func tileIdealTabledAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tileIdealTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+count2:
+	MOVQ   BX, SI
+	SHRQ   $0x04, SI
+	IMULQ  Stage_TileBytes+0(AX), SI
+	ADDQ   Job_Tiles+0(CX), SI
+	MOVQ   BX, DI
+	ANDQ   $0x01, DI
+	SHLQ   $0x03, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x02, DI
+	SHLQ   $0x05, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x0c, DI
+	SHLQ   $0x02, DI
+	ADDQ   DI, SI
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Weights+0(CX), DI
+	MOVQ   Job_Packed+0(CX), R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   Stage_TileChunks+0(AX), R9
+	MOVQ   Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS      (DI), Y2
+	VFMADD231PS  Y2, Y2, Y0
+	VMOVUPS      Y2, (R8)
+	VMOVLPS      X2, (SI)
+	VMOVHPS      X2, 128(SI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 256(SI)
+	VMOVHPS      X2, 384(SI)
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  Y2, Y2, Y1
+	VMOVUPS      Y2, 32(R8)
+	VMOVLPS      X2, 512(SI)
+	VMOVHPS      X2, 640(SI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 768(SI)
+	VMOVHPS      X2, 896(SI)
+	ADDQ         R10, DI
+	ADDQ         $0x40, R8
+	ADDQ         $0x00000400, SI
+	DECQ         R9
+	JNE          chunk3
+	VADDPS       Y0, Y1, Y0
+	VPERMQ       $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         Job_Norms+0(CX), SI
+	VMOVD        X0, (SI)(BX*4)
+	ADDQ         $0x01, BX
+	CMPQ         BX, Stage_Subnet+0(AX)
+	JLT          count2
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func tabulateIdealTabledAVX2(p *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tabulateIdealTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Y0
+	VMULPS  Y0, Y0, Y0
+	VMOVUPS 64(DI), Y1
+	VMULPS  Y1, Y1, Y1
+	VMOVUPS 128(DI), Y2
+	VMULPS  Y2, Y2, Y2
+	VMOVUPS 192(DI), Y3
+	VMULPS  Y3, Y3, Y3
+	VMOVUPS 32(DI), Y4
+	VMULPS  Y4, Y4, Y4
+	VMOVUPS 96(DI), Y5
+	VMULPS  Y5, Y5, Y5
+	VMOVUPS 160(DI), Y6
+	VMULPS  Y6, Y6, Y6
+	VMOVUPS 224(DI), Y7
+	VMULPS  Y7, Y7, Y7
+	DECQ    R8
+	JEQ     skip3
+
+chunk4:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 64(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y1, Y1
+	VMOVUPS 128(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS 192(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS 32(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS 96(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y5, Y5
+	VMOVUPS 160(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 224(DI), Y8
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	DECQ    R8
+	JNE     chunk4
+
+skip3:
+	VADDPS      Y4, Y0, Y0
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VPERM2I128  $0x20, Y2, Y0, Y4
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VADDPS      Y4, Y0, Y0
+	VPERM2I128  $0x20, Y3, Y1, Y2
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VADDPS      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VADDPS      Y2, Y0, Y0
+	VPSRLQ      $0x20, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VPSHUFD     $0x08, Y0, Y0
+	VPERMQ      $0x08, Y0, Y0
+	VMOVAPS     X0, X0
+	VMOVUPS     X0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, BX
+	JLT         count2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+count5:
+	MOVQ Stage_Cues+0(AX), DI
+	XORL R8, R8
+
+count6:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk7:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      64(R10), Y9
+	VPBROADCASTQ (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 64(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 128(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 192(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      128(R10), Y8
+	VMOVUPS      192(R10), Y9
+	VPBROADCASTQ 8(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 72(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 136(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 200(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      256(R10), Y8
+	VMOVUPS      320(R10), Y9
+	VPBROADCASTQ 16(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 80(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 144(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 208(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      384(R10), Y8
+	VMOVUPS      448(R10), Y9
+	VPBROADCASTQ 24(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 88(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 152(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 216(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      512(R10), Y8
+	VMOVUPS      576(R10), Y9
+	VPBROADCASTQ 32(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 96(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 160(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 224(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      640(R10), Y8
+	VMOVUPS      704(R10), Y9
+	VPBROADCASTQ 40(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 104(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 168(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 232(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      768(R10), Y8
+	VMOVUPS      832(R10), Y9
+	VPBROADCASTQ 48(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 112(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 176(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 240(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      896(R10), Y8
+	VMOVUPS      960(R10), Y9
+	VPBROADCASTQ 56(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 120(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 184(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 248(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk7
+	VSHUFPS      $0x88, Y1, Y0, Y8
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VADDPS       Y8, Y0, Y0
+	VSHUFPS      $0x88, Y3, Y2, Y1
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y1, Y2, Y1
+	VSHUFPS      $0x88, Y5, Y4, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VADDPS       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y7, Y6, Y3
+	VSHUFPS      $0xdd, Y7, Y6, Y4
+	VADDPS       Y3, Y4, Y3
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      (R11)(SI*4), Y4
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Y5
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y5, Y4, Y5
+	VSUBPS       Y0, Y5, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Y0
+	VADDPS       Y2, Y2, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Y0
+	VADDPS       Y3, Y3, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x04, R8
+	CMPQ         R8, DI
+	JLT          count6
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count8:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk9:
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      96(R10), Y9
+	VPBROADCASTQ (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 64(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 128(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 192(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      160(R10), Y8
+	VMOVUPS      224(R10), Y9
+	VPBROADCASTQ 8(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 72(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 136(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 200(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      288(R10), Y8
+	VMOVUPS      352(R10), Y9
+	VPBROADCASTQ 16(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 80(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 144(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 208(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      416(R10), Y8
+	VMOVUPS      480(R10), Y9
+	VPBROADCASTQ 24(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 88(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 152(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 216(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      544(R10), Y8
+	VMOVUPS      608(R10), Y9
+	VPBROADCASTQ 32(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 96(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 160(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 224(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      672(R10), Y8
+	VMOVUPS      736(R10), Y9
+	VPBROADCASTQ 40(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 104(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 168(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 232(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      800(R10), Y8
+	VMOVUPS      864(R10), Y9
+	VPBROADCASTQ 48(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 112(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 176(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 240(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      928(R10), Y8
+	VMOVUPS      992(R10), Y9
+	VPBROADCASTQ 56(R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VPBROADCASTQ 120(R9), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VPBROADCASTQ 184(R9), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VPBROADCASTQ 248(R9), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk9
+	VSHUFPS      $0x88, Y1, Y0, Y8
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VADDPS       Y8, Y0, Y0
+	VSHUFPS      $0x88, Y3, Y2, Y1
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y1, Y2, Y1
+	VSHUFPS      $0x88, Y5, Y4, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VADDPS       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y7, Y6, Y3
+	VSHUFPS      $0xdd, Y7, Y6, Y4
+	VADDPS       Y3, Y4, Y3
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      32(R11)(SI*4), Y4
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Y5
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y5, Y4, Y5
+	VSUBPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Y0
+	VADDPS       Y2, Y2, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Y0
+	VADDPS       Y3, Y3, Y1
+	VADDPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x04, R8
+	CMPQ         R8, DI
+	JLT          count8
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          count5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
 
 // func gainFloatAVX2(p *byte)
 // Requires: AVX, AVX2
@@ -607,62 +2300,64 @@ TEXT ·gainFloatAVX2(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
-	XORL BX, BX
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip2
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue2:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Y0
+count3:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Y0
 	VMULPS  Y0, Y0, Y0
-	VMOVUPS 64(SI), Y1
+	VMOVUPS 64(DI), Y1
 	VMULPS  Y1, Y1, Y1
-	VMOVUPS 128(SI), Y2
+	VMOVUPS 128(DI), Y2
 	VMULPS  Y2, Y2, Y2
-	VMOVUPS 192(SI), Y3
+	VMOVUPS 192(DI), Y3
 	VMULPS  Y3, Y3, Y3
-	VMOVUPS 32(SI), Y4
+	VMOVUPS 32(DI), Y4
 	VMULPS  Y4, Y4, Y4
-	VMOVUPS 96(SI), Y5
+	VMOVUPS 96(DI), Y5
 	VMULPS  Y5, Y5, Y5
-	VMOVUPS 160(SI), Y6
+	VMOVUPS 160(DI), Y6
 	VMULPS  Y6, Y6, Y6
-	VMOVUPS 224(SI), Y7
+	VMOVUPS 224(DI), Y7
 	VMULPS  Y7, Y7, Y7
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip3
-	MOVQ    Stage_Chunks+0(AX), DI
+	DECQ    R8
+	JEQ     skip4
 
-chunk4:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Y8
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y0, Y0
-	VMOVUPS 64(SI), Y8
+	VMOVUPS 64(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y1, Y1
-	VMOVUPS 128(SI), Y8
+	VMOVUPS 128(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y2, Y2
-	VMOVUPS 192(SI), Y8
+	VMOVUPS 192(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y3, Y3
-	VMOVUPS 32(SI), Y8
+	VMOVUPS 32(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
-	VMOVUPS 96(SI), Y8
+	VMOVUPS 96(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y5, Y5
-	VMOVUPS 160(SI), Y8
+	VMOVUPS 160(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y6, Y6
-	VMOVUPS 224(SI), Y8
+	VMOVUPS 224(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y7, Y7
-	DECQ    DI
-	CMPQ    DI, $0x01
-	JNE     chunk4
+	DECQ    R8
+	JNE     chunk5
 
-skip3:
+skip4:
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -690,54 +2385,69 @@ skip3:
 	VMAXPS       X1, X0, X0
 	VBROADCASTSS Job_MaxGain+0(CX), X1
 	VMINPS       X1, X0, X0
-	VMOVUPS      X0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x04, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      X0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
 // func senseFloatAVX2(p *byte)
 // Requires: AVX
 TEXT ·senseFloatAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
+	MOVQ    p+0(FP), AX
+	MOVQ    Stage_Chunks+0(AX), CX
+	MOVQ    Stage_RowBytes+0(AX), DX
+	DECQ    CX
+	IMUL3Q  $0x00000040, CX, BX
+	ADDQ    Stage_Present+0(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
 job1:
-	MOVQ Job_Bulb+0(CX), BX
-	MOVQ Job_Rows+0(CX), SI
-	MOVQ Job_Cues+0(CX), DI
-	MOVQ Stage_Present+0(AX), R8
-	MOVQ Stage_Chunks+0(AX), R9
+	MOVQ Job_Bulb+0(BX), DI
+	MOVQ Job_Rows+0(BX), R8
+	MOVQ Job_Cues+0(BX), R9
+	MOVQ Stage_Cues+0(AX), R10
+	XORL R11, R11
 
-chunk2:
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y1
-	MOVQ    BX, R10
-	XORL    R11, R11
+count2:
+	MOVL  (R8)(R11*4), R12
+	MOVQ  DI, R13
+	IMULQ DX, R12
+	ADDQ  R9, R12
+	TESTQ CX, CX
+	JEQ   skip3
+	MOVQ  CX, R14
 
-cue3:
-	MOVL       (SI)(R11*4), R12
-	IMULQ      Stage_RowBytes+0(AX), R12
-	VMASKMOVPS (DI)(R12*1), Y0, Y2
-	VMOVUPS    Y2, (R10)
-	VMASKMOVPS 32(DI)(R12*1), Y1, Y2
-	VMOVUPS    Y2, 32(R10)
-	ADDQ       $0x40, R10
+chunk4:
+	VMOVUPS (R12), Y2
+	VMOVUPS Y2, (R13)
+	VMOVUPS 32(R12), Y2
+	VMOVUPS Y2, 32(R13)
+	ADDQ    $0x00000040, R12
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R13), R13
+	DECQ    R14
+	JNE     chunk4
+
+skip3:
+	VMASKMOVPS (R12), Y0, Y2
+	VMOVUPS    Y2, (R13)
+	VMASKMOVPS 32(R12), Y1, Y2
+	VMOVUPS    Y2, 32(R13)
+	ADDQ       $0x40, DI
 	ADDQ       $0x01, R11
-	CMPQ       R11, Stage_Cues+0(AX)
-	JLT        cue3
-	LEAQ       const_BulbRows*const_ChunkBytes+0(BX), BX
-	ADDQ       $0x00000040, DI
-	ADDQ       $0x00000040, R8
-	DECQ       R9
-	JNE        chunk2
-	LEAQ       Job__size+0(CX), CX
-	DECQ       DX
+	CMPQ       R11, R10
+	JLT        count2
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
 	JNE        job1
 	VZEROUPPER
 	RET
@@ -750,278 +2460,249 @@ TEXT ·rescaleFloatAVX2(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
+	CMPB Job_Rescales+0(CX), $0x00
+	JEQ  skip2
 	MOVQ Job_Bulb+0(CX), BX
 	MOVQ Stage_Chunks+0(AX), SI
-
-chunk2:
-	MOVQ BX, DI
+	MOVQ Stage_Cues+0(AX), DI
 	XORL R8, R8
 
-cue3:
-	VMOVUPS      (DI), Y0
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      32(DI), Y0
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+count3:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y0
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (R9)
+	VMOVUPS      32(R9), Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      Y1, 32(R9)
+	DECQ         R10
+	JEQ          skip4
+
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (R9)
+	VMOVUPS 32(R9), Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, 32(R9)
+	DECQ    R10
+	JNE     chunk5
+
+skip4:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
-// func sampleNoisyAVX2(p *byte)
+// func sampleNoisyDirectAVX2(p *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·sampleNoisyAVX2(SB), NOSPLIT, $8-8
+TEXT ·sampleNoisyDirectAVX2(SB), NOSPLIT, $8-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
-	MOVL         $0x7feb352d, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
+count1:
+	VPBROADCASTD literal0x7feb352d<>+0(SB), Y0
 	MOVL         Stage_CounterStep+0(AX), DX
 	MOVQ         Stage_Lanes+0(AX), BX
 	MOVQ         Stage_Present+0(AX), SI
-	CMPQ         Stage_Chunks+0(AX), $0x04
-	JHI          skip3
-	XORL         DI, DI
+	MOVQ         Stage_Sources+0(AX), DI
 	MOVQ         Stage_Chunks+0(AX), R8
+	MOVQ         Stage_Sources+8(AX), R9
 
-chunk4:
-	MOVQ Stage_Jobs+0(AX), R9
-	MOVQ Stage_Jobs+8(AX), R10
+source2:
+	VPBROADCASTD Source_Counter+0(DI), Y1
+	MOVQ         Source_States+0(DI), R10
+	XORL         R11, R11
+	ADDL         DX, Source_Counter+0(DI)
+	MOVQ         R8, R12
 
-job5:
-	VPBROADCASTD Job_Counter+0(R9), Y1
-	MOVQ         Job_States+0(R9), R11
-	VPADDD       (BX)(DI*1), Y1, Y2
-	VPSRLD       $0x10, Y2, Y3
-	VXORPS       Y3, Y2, Y2
-	VPMULLD      Y0, Y2, Y2
-	VPSRLD       $0x0f, Y2, Y3
-	VXORPS       Y3, Y2, Y2
-	VANDPS       (SI)(DI*1), Y2, Y2
-	VMOVUPS      Y2, (R11)(DI*1)
-	VPADDD       32(BX)(DI*1), Y1, Y1
-	VPSRLD       $0x10, Y1, Y2
-	VXORPS       Y2, Y1, Y1
-	VPMULLD      Y0, Y1, Y1
-	VPSRLD       $0x0f, Y1, Y2
-	VXORPS       Y2, Y1, Y1
-	VANDPS       32(SI)(DI*1), Y1, Y1
-	VMOVUPS      Y1, 32(R11)(DI*1)
-	LEAQ         Job__size+0(R9), R9
-	DECQ         R10
-	JNE          job5
-	ADDQ         $0x40, DI
-	DECQ         R8
-	JNE          chunk4
-	JMP          chosen2
-
-skip3:
-	MOVQ Stage_Jobs+0(AX), R8
-	MOVQ Stage_Jobs+8(AX), R9
+chunk3:
+	VPADDD  (BX)(R11*1), Y1, Y2
+	VPSRLD  $0x10, Y2, Y3
+	VXORPS  Y3, Y2, Y2
+	VPMULLD Y0, Y2, Y2
+	VPSRLD  $0x0f, Y2, Y3
+	VXORPS  Y3, Y2, Y2
+	VANDPS  (SI)(R11*1), Y2, Y2
+	VMOVUPS Y2, (R10)(R11*1)
+	VPADDD  32(BX)(R11*1), Y1, Y2
+	VPSRLD  $0x10, Y2, Y3
+	VXORPS  Y3, Y2, Y2
+	VPMULLD Y0, Y2, Y2
+	VPSRLD  $0x0f, Y2, Y3
+	VXORPS  Y3, Y2, Y2
+	VANDPS  32(SI)(R11*1), Y2, Y2
+	VMOVUPS Y2, 32(R10)(R11*1)
+	ADDQ    $0x40, R11
+	DECQ    R12
+	JNE     chunk3
+	LEAQ    Source__size+0(DI), DI
+	DECQ    R9
+	JNE     source2
+	CMPQ    Stage_Cells+0(AX), $0x01
+	JEQ     skip4
+	MOVQ    Stage_Subnet+0(AX), DX
+	DECQ    DX
+	ANDQ    $-4, DX
+	JEQ     skip5
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
 job6:
-	VPBROADCASTD Job_Counter+0(R8), Y1
-	MOVQ         Job_States+0(R8), R10
-	XORL         DI, DI
-	MOVQ         Stage_Chunks+0(AX), R11
-
-chunk7:
-	VPADDD  (BX)(DI*1), Y1, Y2
-	VPSRLD  $0x10, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VPMULLD Y0, Y2, Y2
-	VPSRLD  $0x0f, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VANDPS  (SI)(DI*1), Y2, Y2
-	VMOVUPS Y2, (R10)(DI*1)
-	VPADDD  32(BX)(DI*1), Y1, Y2
-	VPSRLD  $0x10, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VPMULLD Y0, Y2, Y2
-	VPSRLD  $0x0f, Y2, Y3
-	VXORPS  Y3, Y2, Y2
-	VANDPS  32(SI)(DI*1), Y2, Y2
-	VMOVUPS Y2, 32(R10)(DI*1)
-	ADDQ    $0x40, DI
-	DECQ    R11
-	JNE     chunk7
-	LEAQ    Job__size+0(R8), R8
-	DECQ    R9
-	JNE     job6
-
-chosen2:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job8:
-	ADDL DX, Job_Counter+0(BX)
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job8
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip9
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-4, DX
-	JEQ  skip10
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job11:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group12:
-	LEAQ         (R8)(DI*1), R11
-	IMUL3Q       $0x40, CX, R12
-	ADDQ         Job_Bulb+0(BX), R12
-	IMUL3Q       $0x40, R11, R13
-	ADDQ         Job_Weights+0(BX), R13
+count7:
+	IMUL3Q       $0x40, CX, R11
+	ADDQ         Job_Bulb+0(BX), R11
+	IMUL3Q       $0x40, R8, R12
+	ADDQ         Job_Weights+0(BX), R12
+	MOVQ         R8, R13
+	SHRQ         $0x03, R13
+	IMULQ        Stage_BandGap+0(AX), R13
+	ADDQ         R13, R12
+	MOVQ         Job_States+0(BX), R13
 	MOVQ         Stage_Multipliers+0(AX), R14
-	LEAQ         (R14)(DI*4), R14
-	MOVQ         Job_States+0(BX), R15
+	LEAQ         (R14)(R10*4), R14
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
-	VMOVUPS      (R12), Y2
-	VMOVUPS      (R15), Y3
-	VSUBPS       (R13), Y2, Y4
+	MOVQ         Stage_Chunks+0(AX), R15
+	VMOVUPS      (R11), Y2
+	VMOVUPS      (R13), Y3
+	VSUBPS       (R12), Y2, Y4
 	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y5
 	VPMULLD      Y5, Y3, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
-	VSUBPS       64(R13), Y2, Y5
+	VSUBPS       64(R12), Y2, Y5
 	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y6
 	VPMULLD      Y6, Y3, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y1, Y6, Y5
 	VMULPS       Y5, Y5, Y5
-	VSUBPS       128(R13), Y2, Y6
+	VSUBPS       128(R12), Y2, Y6
 	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y7
 	VPMULLD      Y7, Y3, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y6
 	VMULPS       Y6, Y6, Y6
-	VSUBPS       192(R13), Y2, Y2
+	VSUBPS       192(R12), Y2, Y2
 	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y7
 	VPMULLD      Y7, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y2
-	VMOVUPS      32(R12), Y3
-	VMOVUPS      32(R15), Y7
-	VSUBPS       32(R13), Y3, Y8
+	VMOVUPS      32(R11), Y3
+	VMOVUPS      32(R13), Y7
+	VSUBPS       32(R12), Y3, Y8
 	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y9
 	VPMULLD      Y9, Y7, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
-	VSUBPS       96(R13), Y3, Y9
+	VSUBPS       96(R12), Y3, Y9
 	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y10
 	VPMULLD      Y10, Y7, Y10
 	VCVTDQ2PS    Y10, Y10
 	VFMADD231PS  Y1, Y10, Y9
 	VMULPS       Y9, Y9, Y9
-	VSUBPS       160(R13), Y3, Y10
+	VSUBPS       160(R12), Y3, Y10
 	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y11
 	VPMULLD      Y11, Y7, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
-	VSUBPS       224(R13), Y3, Y3
+	VSUBPS       224(R12), Y3, Y3
 	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y11
 	VPMULLD      Y11, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y3
 	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip13
-	MOVQ         Stage_Chunks+0(AX), BP
+	DECQ         R15
+	JEQ          skip8
+	MOVQ         Stage_Stride+0(AX), BP
 
-chunk14:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ         Stage_Stride+0(AX), R13
-	ADDQ         $0x40, R15
-	VMOVUPS      (R12), Y7
-	VMOVUPS      (R15), Y11
-	VSUBPS       (R13), Y7, Y12
+chunk9:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ         BP, R12
+	ADDQ         $0x40, R13
+	VMOVUPS      (R11), Y7
+	VMOVUPS      (R13), Y11
+	VSUBPS       (R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y4, Y4
-	VSUBPS       64(R13), Y7, Y12
+	VSUBPS       64(R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y5, Y5
-	VSUBPS       128(R13), Y7, Y12
+	VSUBPS       128(R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y6, Y6
-	VSUBPS       192(R13), Y7, Y7
+	VSUBPS       192(R12), Y7, Y7
 	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y7
 	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y2, Y2
-	VMOVUPS      32(R12), Y7
-	VMOVUPS      32(R15), Y11
-	VSUBPS       32(R13), Y7, Y12
+	VMOVUPS      32(R11), Y7
+	VMOVUPS      32(R13), Y11
+	VSUBPS       32(R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VSUBPS       96(R13), Y7, Y12
+	VSUBPS       96(R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y9, Y9
-	VSUBPS       160(R13), Y7, Y12
+	VSUBPS       160(R12), Y7, Y12
 	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y10, Y10
-	VSUBPS       224(R13), Y7, Y7
+	VSUBPS       224(R12), Y7, Y7
 	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y7
 	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y3, Y3
-	DECQ         BP
-	CMPQ         BP, $0x01
-	JNE          chunk14
+	DECQ         R15
+	JNE          chunk9
 
-skip13:
+skip8:
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 	VADDPS       Y10, Y6, Y6
@@ -1037,33 +2718,35 @@ skip13:
 	VADDPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R10)(R11*8), Y2
+	VCVTDQ2PS    (R9)(R8*8), Y2
 	VMULPS       Y2, Y1, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
+	VORPS        (DI)(R10*8), Y1, Y1
 	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group12
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	CMPQ         R10, DX
+	JLT          count7
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Y0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
-	JNE          job11
+	JNE          job6
 
-skip10:
+skip5:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Y0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x02
-	JHI     skip16
+	JHI     skip11
 	CMPQ    BX, $0x01
-	JHI     skip17
+	JHI     skip12
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job18:
+job13:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1071,57 +2754,61 @@ job18:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	MOVQ         Stage_Chunks+0(AX), R14
 	VMOVUPS      (R10), Y2
-	VMOVUPS      (R13), Y3
+	VMOVUPS      (R12), Y3
 	VSUBPS       (R11), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y4
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y4
 	VPMULLD      Y4, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y2
 	VMOVUPS      32(R10), Y3
-	VMOVUPS      32(R13), Y4
+	VMOVUPS      32(R12), Y4
 	VSUBPS       32(R11), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y5
 	VPMULLD      Y5, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
 	VFMADD231PS  Y1, Y4, Y3
 	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip19
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R14
+	JEQ          skip14
+	MOVQ         Stage_Stride+0(AX), R15
 
-chunk20:
+chunk15:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	ADDQ         R15, R11
+	ADDQ         $0x40, R12
 	VMOVUPS      (R10), Y4
-	VMOVUPS      (R13), Y5
+	VMOVUPS      (R12), Y5
 	VSUBPS       (R11), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y6
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y6
 	VPMULLD      Y6, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VADDPS       Y4, Y2, Y2
 	VMOVUPS      32(R10), Y4
-	VMOVUPS      32(R13), Y5
+	VMOVUPS      32(R12), Y5
 	VSUBPS       32(R11), Y4, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y6
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y6
 	VPMULLD      Y6, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk20
+	JNE          chunk15
 
-skip19:
+skip14:
 	VADDPS       Y3, Y2, Y2
 	VPERM2I128   $0x20, Y2, Y2, Y1
 	VPERM2I128   $0x31, Y2, Y2, Y2
@@ -1136,7 +2823,10 @@ skip19:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip17
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -1145,16 +2835,27 @@ skip19:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-	JMP          chosen15
+	JMP          either16
 
 skip17:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either16:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen10
+
+skip12:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job21:
+job18:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1162,83 +2863,87 @@ job21:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	MOVQ         Stage_Chunks+0(AX), R14
 	VMOVUPS      (R10), Y2
-	VMOVUPS      (R13), Y3
+	VMOVUPS      (R12), Y3
 	VSUBPS       (R11), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y5
 	VPMULLD      Y5, Y3, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VSUBPS       64(R11), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y5
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y5
 	VPMULLD      Y5, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y2
 	VMOVUPS      32(R10), Y3
-	VMOVUPS      32(R13), Y5
+	VMOVUPS      32(R12), Y5
 	VSUBPS       32(R11), Y3, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y7
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y7
 	VPMULLD      Y7, Y5, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y6
 	VMULPS       Y6, Y6, Y6
 	VSUBPS       96(R11), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y7
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y7
 	VPMULLD      Y7, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y3
 	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip22
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R14
+	JEQ          skip19
+	MOVQ         Stage_Stride+0(AX), R15
 
-chunk23:
+chunk20:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	ADDQ         R15, R11
+	ADDQ         $0x40, R12
 	VMOVUPS      (R10), Y5
-	VMOVUPS      (R13), Y7
+	VMOVUPS      (R12), Y7
 	VSUBPS       (R11), Y5, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y9
 	VPMULLD      Y9, Y7, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
 	VADDPS       Y8, Y4, Y4
 	VSUBPS       64(R11), Y5, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y8
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y8
 	VPMULLD      Y8, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y5
 	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y2, Y2
 	VMOVUPS      32(R10), Y5
-	VMOVUPS      32(R13), Y7
+	VMOVUPS      32(R12), Y7
 	VSUBPS       32(R11), Y5, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y9
 	VPMULLD      Y9, Y7, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VSUBPS       96(R11), Y5, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y8
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y8
 	VPMULLD      Y8, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y5
 	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk23
+	JNE          chunk20
 
-skip22:
+skip19:
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y3, Y2, Y2
 	VPERM2I128   $0x20, Y4, Y4, Y1
@@ -1257,7 +2962,10 @@ skip22:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip22
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -1266,18 +2974,29 @@ skip22:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job21
-	JMP          chosen15
+	JMP          either21
 
-skip16:
+skip22:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job18
+	JMP  chosen10
+
+skip11:
 	CMPQ BX, $0x03
-	JHI  skip24
+	JHI  skip23
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job25:
+job24:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1285,109 +3004,113 @@ job25:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	MOVQ         Stage_Chunks+0(AX), R14
 	VMOVUPS      (R10), Y2
-	VMOVUPS      (R13), Y3
+	VMOVUPS      (R12), Y3
 	VSUBPS       (R11), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y5
 	VPMULLD      Y5, Y3, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VSUBPS       64(R11), Y2, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y6
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y6
 	VPMULLD      Y6, Y3, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y1, Y6, Y5
 	VMULPS       Y5, Y5, Y5
 	VSUBPS       128(R11), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y6
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y6
 	VPMULLD      Y6, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y2
 	VMOVUPS      32(R10), Y3
-	VMOVUPS      32(R13), Y6
+	VMOVUPS      32(R12), Y6
 	VSUBPS       32(R11), Y3, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y8
 	VPMULLD      Y8, Y6, Y8
 	VCVTDQ2PS    Y8, Y8
 	VFMADD231PS  Y1, Y8, Y7
 	VMULPS       Y7, Y7, Y7
 	VSUBPS       96(R11), Y3, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y9
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y9
 	VPMULLD      Y9, Y6, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
 	VSUBPS       160(R11), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y9
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y9
 	VPMULLD      Y9, Y6, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y1, Y6, Y3
 	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip26
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R14
+	JEQ          skip25
+	MOVQ         Stage_Stride+0(AX), R15
 
-chunk27:
+chunk26:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	ADDQ         R15, R11
+	ADDQ         $0x40, R12
 	VMOVUPS      (R10), Y6
-	VMOVUPS      (R13), Y9
+	VMOVUPS      (R12), Y9
 	VSUBPS       (R11), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y4, Y4
 	VSUBPS       64(R11), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y5, Y5
 	VSUBPS       128(R11), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y10
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y10
 	VPMULLD      Y10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y6
 	VMULPS       Y6, Y6, Y6
 	VADDPS       Y6, Y2, Y2
 	VMOVUPS      32(R10), Y6
-	VMOVUPS      32(R13), Y9
+	VMOVUPS      32(R12), Y9
 	VSUBPS       32(R11), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y7, Y7
 	VSUBPS       96(R11), Y6, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y11
 	VPMULLD      Y11, Y9, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y8, Y8
 	VSUBPS       160(R11), Y6, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y10
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y10
 	VPMULLD      Y10, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y6
 	VMULPS       Y6, Y6, Y6
 	VADDPS       Y6, Y3, Y3
 	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk27
+	JNE          chunk26
 
-skip26:
+skip25:
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y3, Y2, Y2
@@ -1407,7 +3130,10 @@ skip26:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip28
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -1416,16 +3142,29 @@ skip26:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job25
-	JMP          chosen15
+	JMP          either27
 
-skip24:
+skip28:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either27:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job24
+	JMP  chosen10
+
+skip23:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job28:
+job29:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1433,135 +3172,139 @@ job28:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Y1
+	MOVQ         Stage_Chunks+0(AX), R14
 	VMOVUPS      (R10), Y2
-	VMOVUPS      (R13), Y3
+	VMOVUPS      (R12), Y3
 	VSUBPS       (R11), Y2, Y4
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y5
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y5
 	VPMULLD      Y5, Y3, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFMADD231PS  Y1, Y5, Y4
 	VMULPS       Y4, Y4, Y4
 	VSUBPS       64(R11), Y2, Y5
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y6
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y6
 	VPMULLD      Y6, Y3, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y1, Y6, Y5
 	VMULPS       Y5, Y5, Y5
 	VSUBPS       128(R11), Y2, Y6
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y7
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y7
 	VPMULLD      Y7, Y3, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y6
 	VMULPS       Y6, Y6, Y6
 	VSUBPS       192(R11), Y2, Y2
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y7
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Y7
 	VPMULLD      Y7, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VFMADD231PS  Y1, Y3, Y2
 	VMULPS       Y2, Y2, Y2
 	VMOVUPS      32(R10), Y3
-	VMOVUPS      32(R13), Y7
+	VMOVUPS      32(R12), Y7
 	VSUBPS       32(R11), Y3, Y8
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y9
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y9
 	VPMULLD      Y9, Y7, Y9
 	VCVTDQ2PS    Y9, Y9
 	VFMADD231PS  Y1, Y9, Y8
 	VMULPS       Y8, Y8, Y8
 	VSUBPS       96(R11), Y3, Y9
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y10
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y10
 	VPMULLD      Y10, Y7, Y10
 	VCVTDQ2PS    Y10, Y10
 	VFMADD231PS  Y1, Y10, Y9
 	VMULPS       Y9, Y9, Y9
 	VSUBPS       160(R11), Y3, Y10
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y11
 	VPMULLD      Y11, Y7, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y10
 	VMULPS       Y10, Y10, Y10
 	VSUBPS       224(R11), Y3, Y3
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y11
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Y11
 	VPMULLD      Y11, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VFMADD231PS  Y1, Y7, Y3
 	VMULPS       Y3, Y3, Y3
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip29
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R14
+	JEQ          skip30
+	MOVQ         Stage_Stride+0(AX), R15
 
-chunk30:
+chunk31:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	ADDQ         R15, R11
+	ADDQ         $0x40, R12
 	VMOVUPS      (R10), Y7
-	VMOVUPS      (R13), Y11
+	VMOVUPS      (R12), Y11
 	VSUBPS       (R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y4, Y4
 	VSUBPS       64(R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y5, Y5
 	VSUBPS       128(R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y6, Y6
 	VSUBPS       192(R11), Y7, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y12
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y7
 	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y2, Y2
 	VMOVUPS      32(R10), Y7
-	VMOVUPS      32(R13), Y11
+	VMOVUPS      32(R12), Y11
 	VSUBPS       32(R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+0(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VSUBPS       96(R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+4(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y9, Y9
 	VSUBPS       160(R11), Y7, Y12
-	VPBROADCASTD 4*const_FirstCellDraw+8(R12), Y13
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Y13
 	VPMULLD      Y13, Y11, Y13
 	VCVTDQ2PS    Y13, Y13
 	VFMADD231PS  Y1, Y13, Y12
 	VMULPS       Y12, Y12, Y12
 	VADDPS       Y12, Y10, Y10
 	VSUBPS       224(R11), Y7, Y7
-	VPBROADCASTD 4*const_FirstCellDraw+12(R12), Y12
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Y12
 	VPMULLD      Y12, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VFMADD231PS  Y1, Y11, Y7
 	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y3, Y3
 	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk30
+	JNE          chunk31
 
-skip29:
+skip30:
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 	VADDPS       Y10, Y6, Y6
@@ -1582,7 +3325,10 @@ skip29:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip33
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -1591,197 +3337,216 @@ skip29:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job28
+	JMP          either32
 
-chosen15:
-skip9:
+skip33:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either32:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job29
+
+chosen10:
+skip4:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip32
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job33:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	MOVQ         Stage_Multipliers+0(AX), R8
-	MOVQ         Job_States+0(DX), R9
-	VPBROADCASTD Job_NoiseUnit+0(DX), Y0
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (DI), Y3
-	VSUBPS       Y1, Y3, Y1
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
-	VPMULLD      Y3, Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y1
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      32(R9), Y2
-	VMOVUPS      32(DI), Y3
-	VSUBPS       Y1, Y3, Y1
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
-	VPMULLD      Y3, Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y1
-	VMOVUPS      Y1, 32(DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip34
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk35:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(AX), SI
-	ADDQ         $0x40, R9
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (DI), Y3
-	VSUBPS       Y1, Y3, Y1
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
-	VPMULLD      Y3, Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y1
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      32(R9), Y2
-	VMOVUPS      32(DI), Y3
-	VSUBPS       Y1, Y3, Y1
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y3
-	VPMULLD      Y3, Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y1
-	VMOVUPS      Y1, 32(DI)
-	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk35
-
-skip34:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job33
-	JMP  chosen31
-
-skip32:
+	JHI  skip35
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
 job36:
+	MOVL         Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	SHRQ         $0x03, SI
+	IMULQ        Stage_BandGap+0(AX), SI
+	ADDQ         SI, R8
+	MOVQ         Job_States+0(DX), SI
+	MOVQ         Stage_Multipliers+0(AX), R9
+	VPBROADCASTD Job_NoiseUnit+0(DX), Y0
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Y1
+	VMOVUPS      (SI), Y2
+	VMOVUPS      (DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      32(R8), Y1
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      32(DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, 32(DI)
+	DECQ         R10
+	JEQ          skip37
+	MOVQ         Stage_Stride+0(AX), R11
+
+chunk38:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R11, R8
+	ADDQ         $0x40, SI
+	VMOVUPS      (R8), Y1
+	VMOVUPS      (SI), Y2
+	VMOVUPS      (DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      32(R8), Y1
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      32(DI), Y3
+	VSUBPS       Y1, Y3, Y1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y3
+	VPMULLD      Y3, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, 32(DI)
+	DECQ         R10
+	JNE          chunk38
+
+skip37:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job36
+	JMP  chosen34
+
+skip35:
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job39:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare37
+	JEQ  rare40
 
-back38:
+back41:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	MOVQ         Stage_Multipliers+0(AX), R8
-	MOVQ         Job_States+0(DX), R9
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	SHRQ         $0x03, SI
+	IMULQ        Stage_BandGap+0(AX), SI
+	ADDQ         SI, R8
+	MOVQ         Job_States+0(DX), SI
+	MOVQ         Stage_Multipliers+0(AX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Y0
 	VPBROADCASTD Job_Alpha+0(DX), Y1
-	VMOVUPS      (SI), Y2
-	VMOVUPS      (R9), Y3
-	VMOVUPS      (DI), Y4
-	VSUBPS       Y2, Y4, Y4
-	VMULPS       Y1, Y4, Y5
-	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
-	VPMULLD      Y6, Y3, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y0, Y6, Y5
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      Y2, (SI)
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
-	VPMULLD      Y2, Y3, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y4
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      32(DI), Y4
-	VSUBPS       Y2, Y4, Y4
-	VMULPS       Y1, Y4, Y5
-	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
-	VPMULLD      Y6, Y3, Y6
-	VCVTDQ2PS    Y6, Y6
-	VFMADD231PS  Y0, Y6, Y5
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
-	VPMULLD      Y2, Y3, Y2
-	VCVTDQ2PS    Y2, Y2
-	VFMADD231PS  Y0, Y2, Y4
-	VMOVUPS      Y4, 32(DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip39
 	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk40:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(AX), SI
-	ADDQ         $0x40, R9
-	VMOVUPS      (SI), Y2
-	VMOVUPS      (R9), Y3
+	VMOVUPS      (R8), Y2
+	VMOVUPS      (SI), Y3
 	VMOVUPS      (DI), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y1, Y4, Y5
-	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Y6
 	VPMULLD      Y6, Y3, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y0, Y6, Y5
 	VADDPS       Y5, Y2, Y2
-	VMOVUPS      Y2, (SI)
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
+	VMOVUPS      Y2, (R8)
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y2
 	VPMULLD      Y2, Y3, Y2
 	VCVTDQ2PS    Y2, Y2
 	VFMADD231PS  Y0, Y2, Y4
 	VMOVUPS      Y4, (DI)
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      32(R9), Y3
+	VMOVUPS      32(R8), Y2
+	VMOVUPS      32(SI), Y3
 	VMOVUPS      32(DI), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y1, Y4, Y5
-	VPBROADCASTD 4*const_UpdateDraw+0(R8), Y6
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Y6
 	VPMULLD      Y6, Y3, Y6
 	VCVTDQ2PS    Y6, Y6
 	VFMADD231PS  Y0, Y6, Y5
 	VADDPS       Y5, Y2, Y2
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTD 4*const_ResidualDraw+0(R8), Y2
+	VMOVUPS      Y2, 32(R8)
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y2
 	VPMULLD      Y2, Y3, Y2
 	VCVTDQ2PS    Y2, Y2
 	VFMADD231PS  Y0, Y2, Y4
 	VMOVUPS      Y4, 32(DI)
 	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk40
+	JEQ          skip42
+	MOVQ         Stage_Stride+0(AX), R11
 
-skip39:
+chunk43:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R11, R8
+	ADDQ         $0x40, SI
+	VMOVUPS      (R8), Y2
+	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y1, Y4, Y5
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y0, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      Y2, (R8)
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y2
+	VPMULLD      Y2, Y3, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      32(R8), Y2
+	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y1, Y4, Y5
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Y6
+	VPMULLD      Y6, Y3, Y6
+	VCVTDQ2PS    Y6, Y6
+	VFMADD231PS  Y0, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      Y2, 32(R8)
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Y2
+	VPMULLD      Y2, Y3, Y2
+	VCVTDQ2PS    Y2, Y2
+	VFMADD231PS  Y0, Y2, Y4
+	VMOVUPS      Y4, 32(DI)
+	DECQ         R10
+	JNE          chunk43
+
+skip42:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job36
+	JNE  job39
 
-chosen31:
+chosen34:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare37:
+rare40:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve41:
+halve44:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -1789,99 +3554,65 @@ halve41:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve41
+	JNE  halve44
 	MOVQ (DI)(SI*8), R8
-	JMP  back38
+	JMP  back41
 
-// func sampleShortAVX2(p *byte)
+DATA literal0x7feb352d<>+0(SB)/4, $0x7feb352d
+GLOBL literal0x7feb352d<>(SB), RODATA|NOPTR, $4
+
+// func sampleShortDirectAVX2(p *byte)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·sampleShortAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleShortDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
 	XORL CX, CX
 
-cue1:
+count3:
 	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
+	JEQ  skip4
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-4, DX
-	JEQ  skip3
+	JEQ  skip5
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job4:
+job6:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ     (R8)(DI*1), R11
-	IMUL3Q   $0x40, CX, R12
-	ADDQ     Job_Bulb+0(BX), R12
-	IMUL3Q   $0x40, R11, R13
-	ADDQ     Job_Weights+0(BX), R13
-	VMOVUPS  (R12), Y1
-	VPSUBW   (R13), Y1, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPSUBW   64(R13), Y1, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPSUBW   128(R13), Y1, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPSUBW   192(R13), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R12), Y5
-	VPSUBW   32(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   96(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   160(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   224(R13), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip6
-	MOVQ     Stage_Chunks+0(AX), R14
-
-chunk7:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ     Stage_Stride+0(AX), R13
-	VMOVUPS  (R12), Y5
-	VPSUBW   (R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   64(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   128(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   192(R13), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	VMOVUPS  32(R12), Y5
-	VPSUBW   32(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y2, Y2
-	VPSUBW   96(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y3, Y3
-	VPSUBW   160(R13), Y5, Y6
-	VPMADDWD Y6, Y6, Y6
-	VPADDD   Y6, Y4, Y4
-	VPSUBW   224(R13), Y5, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	DECQ     R14
-	CMPQ     R14, $0x01
-	JNE      chunk7
-
-skip6:
+count7:
+	IMUL3Q      $0x40, CX, R11
+	ADDQ        Job_Bulb+0(BX), R11
+	IMUL3Q      $0x40, R8, R12
+	ADDQ        Job_Weights+0(BX), R12
+	VMOVUPS     (R11), Y1
+	VPSUBW      (R12), Y1, Y2
+	VPMADDWD    Y2, Y2, Y2
+	VPSUBW      64(R12), Y1, Y3
+	VPMADDWD    Y3, Y3, Y3
+	VPSUBW      128(R12), Y1, Y4
+	VPMADDWD    Y4, Y4, Y4
+	VPSUBW      192(R12), Y1, Y1
+	VPMADDWD    Y1, Y1, Y1
+	VMOVUPS     32(R11), Y5
+	VPSUBW      32(R12), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y2, Y2
+	VPSUBW      96(R12), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y3, Y3
+	VPSUBW      160(R12), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y4, Y4
+	VPSUBW      224(R12), Y5, Y5
+	VPMADDWD    Y5, Y5, Y5
+	VPADDD      Y5, Y1, Y1
 	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
 	VPADDD      Y5, Y2, Y2
@@ -1897,18 +3628,20 @@ skip6:
 	JNE         rare8
 
 back9:
-	VPMULUDQ (R10)(R11*8), Y1, Y1
-	VORPS    (R9)(DI*8), Y1, Y1
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    (DI)(R10*8), Y1, Y1
 	VMINPD   Y1, Y0, Y0
-	ADDQ     $0x04, DI
-	CMPQ     DI, DX
-	JNE      group5
-	VMOVUPS  Y0, Job_BestKeys+0(BX)
+	ADDQ     $0x04, R8
+	ADDQ     $0x04, R10
+	CMPQ     R10, DX
+	JLT      count7
+	MOVQ     Job_Keys+0(BX), DI
+	VMOVUPS  Y0, (DI)
 	LEAQ     Job__size+0(BX), BX
 	DECQ     SI
-	JNE      job4
+	JNE      job6
 
-skip3:
+skip5:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Y0
 	MOVQ    Stage_Subnet+0(AX), BX
@@ -1921,40 +3654,20 @@ skip3:
 	MOVQ    Stage_Jobs+8(AX), SI
 
 job13:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Y1
-	VPSUBW   (R11), Y1, Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  32(R10), Y2
-	VPSUBW   32(R11), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip14
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk15:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Y2
-	VPSUBW   (R11), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	VMOVUPS  32(R10), Y2
-	VPSUBW   32(R11), Y2, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPADDD   Y2, Y1, Y1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk15
-
-skip14:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Y1
+	VPSUBW      (R11), Y1, Y1
+	VPMADDWD    Y1, Y1, Y1
+	VMOVUPS     32(R10), Y2
+	VPSUBW      32(R11), Y2, Y2
+	VPMADDWD    Y2, Y2, Y2
+	VPADDD      Y2, Y1, Y1
 	VPERM2I128  $0x20, Y1, Y1, Y2
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDD      Y2, Y1, Y1
@@ -1964,12 +3677,15 @@ skip14:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare16
+	JNE         rare14
 
-back17:
+back15:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
-	VMINPD   Job_BestKeys+0(BX), Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip17
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
 	VMINPD   Y2, Y1, Y1
 	VPSHUFD  $0x4e, Y1, Y2
@@ -1978,16 +3694,678 @@ back17:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	LEAQ     Job__size+0(BX), BX
-	DECQ     SI
-	JNE      job13
-	JMP      chosen10
+	JMP      either16
+
+skip17:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either16:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen10
 
 skip12:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
 job18:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Y1
+	VPSUBW      (R11), Y1, Y2
+	VPMADDWD    Y2, Y2, Y2
+	VPSUBW      64(R11), Y1, Y1
+	VPMADDWD    Y1, Y1, Y1
+	VMOVUPS     32(R10), Y3
+	VPSUBW      32(R11), Y3, Y4
+	VPMADDWD    Y4, Y4, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSUBW      96(R11), Y3, Y3
+	VPMADDWD    Y3, Y3, Y3
+	VPADDD      Y3, Y1, Y1
+	VPERM2I128  $0x20, Y2, Y2, Y3
+	VPERM2I128  $0x31, Y2, Y2, Y2
+	VPADDD      Y3, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y1, Y3
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare19
+
+back20:
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    Y0, Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip22
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
+	VPERMQ   $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VPSHUFD  $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VMOVD    X1, R8
+	ANDL     Stage_IndexMask+0(AX), R8
+	ADDL     DI, R8
+	MOVL     R8, Job_Cells+0(BX)(CX*4)
+	JMP      either21
+
+skip22:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job18
+	JMP  chosen10
+
+skip11:
+	CMPQ BX, $0x03
+	JHI  skip23
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job24:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Y1
+	VPSUBW      (R11), Y1, Y2
+	VPMADDWD    Y2, Y2, Y2
+	VPSUBW      64(R11), Y1, Y3
+	VPMADDWD    Y3, Y3, Y3
+	VPSUBW      128(R11), Y1, Y1
+	VPMADDWD    Y1, Y1, Y1
+	VMOVUPS     32(R10), Y4
+	VPSUBW      32(R11), Y4, Y5
+	VPMADDWD    Y5, Y5, Y5
+	VPADDD      Y5, Y2, Y2
+	VPSUBW      96(R11), Y4, Y5
+	VPMADDWD    Y5, Y5, Y5
+	VPADDD      Y5, Y3, Y3
+	VPSUBW      160(R11), Y4, Y4
+	VPMADDWD    Y4, Y4, Y4
+	VPADDD      Y4, Y1, Y1
+	VPERM2I128  $0x20, Y1, Y2, Y4
+	VPERM2I128  $0x31, Y1, Y2, Y1
+	VPADDD      Y4, Y1, Y1
+	VPERM2I128  $0x20, Y3, Y3, Y2
+	VPERM2I128  $0x31, Y3, Y3, Y3
+	VPADDD      Y2, Y3, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare25
+
+back26:
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    Y0, Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip28
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
+	VPERMQ   $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VPSHUFD  $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VMOVD    X1, R8
+	ANDL     Stage_IndexMask+0(AX), R8
+	ADDL     DI, R8
+	MOVL     R8, Job_Cells+0(BX)(CX*4)
+	JMP      either27
+
+skip28:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either27:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job24
+	JMP  chosen10
+
+skip23:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job29:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Y1
+	VPSUBW      (R11), Y1, Y2
+	VPMADDWD    Y2, Y2, Y2
+	VPSUBW      64(R11), Y1, Y3
+	VPMADDWD    Y3, Y3, Y3
+	VPSUBW      128(R11), Y1, Y4
+	VPMADDWD    Y4, Y4, Y4
+	VPSUBW      192(R11), Y1, Y1
+	VPMADDWD    Y1, Y1, Y1
+	VMOVUPS     32(R10), Y5
+	VPSUBW      32(R11), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y2, Y2
+	VPSUBW      96(R11), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y3, Y3
+	VPSUBW      160(R11), Y5, Y6
+	VPMADDWD    Y6, Y6, Y6
+	VPADDD      Y6, Y4, Y4
+	VPSUBW      224(R11), Y5, Y5
+	VPMADDWD    Y5, Y5, Y5
+	VPADDD      Y5, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y2, Y5
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPADDD      Y5, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y3, Y4
+	VPERM2I128  $0x31, Y1, Y3, Y1
+	VPADDD      Y4, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare30
+
+back31:
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    Y0, Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip33
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
+	VPERMQ   $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VPSHUFD  $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VMOVD    X1, R8
+	ANDL     Stage_IndexMask+0(AX), R8
+	ADDL     DI, R8
+	MOVL     R8, Job_Cells+0(BX)(CX*4)
+	JMP      either32
+
+skip33:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either32:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job29
+
+chosen10:
+skip4:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip35
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip36
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job37:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job37
+	JMP     chosen34
+
+skip36:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job38:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare39
+
+back40:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y1
+	VPADDW       Y1, Y4, Y1
+	VPMAXUW      Y7, Y6, Y4
+	VPCMPEQW     Y4, Y6, Y4
+	VPSUBW       Y0, Y4, Y4
+	VPADDW       Y4, Y1, Y1
+	VANDPS       Y2, Y6, Y2
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      Y1, 32(R8)
+	VMOVUPS      Y2, 32(SI)
+	LEAQ         Job__size+0(DX), DX
+	DECQ         BX
+	JNE          job38
+	JMP          chosen34
+
+skip35:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip41
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job42:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare43
+
+back44:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R9, R9
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	NEGQ         R9
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R9
+	ADDQ         R9, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare45
+
+back46:
+	VMOVUPS   Y9, (R8)
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   32(R8), Y4
+	VMOVUPS   32(DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, 32(DI)
+	VMOVUPS   32(SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y1
+	VPADDW    Y1, Y4, Y1
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y1, Y1
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y3
+	VXORPS    Y1, Y4, Y4
+	VXORPS    Y3, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      DI, DI
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R9
+	NOTL      R9
+	ANDL      $0x55555555, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+	NEGQ      DI
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R9
+	NOTL      R9
+	ANDL      $0x55555555, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+	ADDQ      DI, Job_Stalled+0(DX)
+	CMPB      Stage_Bounded+0(AX), $0x00
+	JNE       rare47
+
+back48:
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y3, 32(SI)
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job42
+	JMP     chosen34
+
+skip41:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job49:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare50
+
+back51:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Y3
+	VPBROADCASTW Job_Dither+2(DX), Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      (DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (SI), Y7
+	VPMULLW      (R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare52
+
+back53:
+	VMOVUPS  Y5, (R8)
+	VMOVUPS  Y6, (SI)
+	VMOVUPS  32(R8), Y5
+	VMOVUPS  32(DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, 32(DI)
+	VMOVUPS  32(SI), Y7
+	VPMULLW  32(R9), Y4, Y4
+	VPADDW   Y4, Y3, Y3
+	VPSRLW   Job_GuardShift+0(DX), Y3, Y3
+	VORPS    Y3, Y7, Y3
+	VPMULLW  Y1, Y6, Y4
+	VPADDW   Y4, Y3, Y3
+	VPMULHW  Y1, Y6, Y1
+	VPADDW   Y1, Y5, Y1
+	VPMAXUW  Y4, Y3, Y4
+	VPCMPEQW Y4, Y3, Y4
+	VPSUBW   Y0, Y4, Y4
+	VPADDW   Y4, Y1, Y1
+	VANDPS   Y2, Y3, Y3
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare54
+
+back55:
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y3, 32(SI)
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job49
+
+chosen34:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count3
+	JMP  chosen1
+
+skip2:
+	XORL CX, CX
+
+count56:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip57
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip58
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job59:
+	VPBROADCASTQ Stage_NoKey+0(AX), Y0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
+
+count60:
+	IMUL3Q   $0x40, CX, R11
+	ADDQ     Job_Bulb+0(BX), R11
+	IMUL3Q   $0x40, R8, R12
+	ADDQ     Job_Weights+0(BX), R12
+	MOVQ     Stage_Chunks+0(AX), R13
+	VMOVUPS  (R11), Y1
+	VPSUBW   (R12), Y1, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPSUBW   64(R12), Y1, Y3
+	VPMADDWD Y3, Y3, Y3
+	VPSUBW   128(R12), Y1, Y4
+	VPMADDWD Y4, Y4, Y4
+	VPSUBW   192(R12), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R11), Y5
+	VPSUBW   32(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R12), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	DECQ     R13
+	JEQ      skip61
+	MOVQ     Stage_Stride+0(AX), R14
+
+chunk62:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ     R14, R12
+	VMOVUPS  (R11), Y5
+	VPSUBW   (R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   64(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   128(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   192(R12), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VMOVUPS  32(R11), Y5
+	VPSUBW   32(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPSUBW   96(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPSUBW   160(R12), Y5, Y6
+	VPMADDWD Y6, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VPSUBW   224(R12), Y5, Y5
+	VPMADDWD Y5, Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	DECQ     R13
+	JNE      chunk62
+
+skip61:
+	VPERM2I128  $0x20, Y4, Y2, Y5
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPADDD      Y5, Y2, Y2
+	VPERM2I128  $0x20, Y1, Y3, Y4
+	VPERM2I128  $0x31, Y1, Y3, Y1
+	VPADDD      Y4, Y1, Y1
+	VPUNPCKLQDQ Y1, Y2, Y3
+	VPUNPCKHQDQ Y1, Y2, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare63
+
+back64:
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    (DI)(R10*8), Y1, Y1
+	VMINPD   Y1, Y0, Y0
+	ADDQ     $0x04, R8
+	ADDQ     $0x04, R10
+	CMPQ     R10, DX
+	JLT      count60
+	MOVQ     Job_Keys+0(BX), DI
+	VMOVUPS  Y0, (DI)
+	LEAQ     Job__size+0(BX), BX
+	DECQ     SI
+	JNE      job59
+
+skip58:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip66
+	CMPQ    BX, $0x01
+	JHI     skip67
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job68:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -1995,6 +4373,88 @@ job18:
 	ADDQ     Job_Bulb+0(BX), R10
 	IMUL3Q   $0x40, R8, R11
 	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Y1
+	VPSUBW   (R11), Y1, Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  32(R10), Y2
+	VPSUBW   32(R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	DECQ     R12
+	JEQ      skip69
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk70:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Y2
+	VPSUBW   (R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  32(R10), Y2
+	VPSUBW   32(R11), Y2, Y2
+	VPMADDWD Y2, Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	DECQ     R12
+	JNE      chunk70
+
+skip69:
+	VPERM2I128  $0x20, Y1, Y1, Y2
+	VPERM2I128  $0x31, Y1, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y1, Y2
+	VPUNPCKHQDQ Y1, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare71
+
+back72:
+	VPMULUDQ (R9)(R8*8), Y1, Y1
+	VORPS    Y0, Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip74
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
+	VPERMQ   $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VPSHUFD  $0x4e, Y1, Y2
+	VMINPD   Y2, Y1, Y1
+	VMOVD    X1, R8
+	ANDL     Stage_IndexMask+0(AX), R8
+	ADDL     DI, R8
+	MOVL     R8, Job_Cells+0(BX)(CX*4)
+	JMP      either73
+
+skip74:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either73:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job68
+	JMP  chosen65
+
+skip67:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job75:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 	VMOVUPS  (R10), Y1
 	VPSUBW   (R11), Y1, Y2
 	VPMADDWD Y2, Y2, Y2
@@ -2007,13 +4467,13 @@ job18:
 	VPSUBW   96(R11), Y3, Y3
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip19
-	MOVQ     Stage_Chunks+0(AX), R12
+	DECQ     R12
+	JEQ      skip76
+	MOVQ     Stage_Stride+0(AX), R13
 
-chunk20:
+chunk77:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R13, R11
 	VMOVUPS  (R10), Y3
 	VPSUBW   (R11), Y3, Y4
 	VPMADDWD Y4, Y4, Y4
@@ -2029,10 +4489,9 @@ chunk20:
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y1, Y1
 	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk20
+	JNE      chunk77
 
-skip19:
+skip76:
 	VPERM2I128  $0x20, Y2, Y2, Y3
 	VPERM2I128  $0x31, Y2, Y2, Y2
 	VPADDD      Y3, Y2, Y2
@@ -2045,12 +4504,15 @@ skip19:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare21
+	JNE         rare78
 
-back22:
+back79:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
-	VMINPD   Job_BestKeys+0(BX), Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip81
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
 	VMINPD   Y2, Y1, Y1
 	VPSHUFD  $0x4e, Y1, Y2
@@ -2059,18 +4521,29 @@ back22:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	LEAQ     Job__size+0(BX), BX
-	DECQ     SI
-	JNE      job18
-	JMP      chosen10
+	JMP      either80
 
-skip11:
+skip81:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either80:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job75
+	JMP  chosen65
+
+skip66:
 	CMPQ BX, $0x03
-	JHI  skip23
+	JHI  skip82
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job24:
+job83:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -2078,6 +4551,7 @@ job24:
 	ADDQ     Job_Bulb+0(BX), R10
 	IMUL3Q   $0x40, R8, R11
 	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 	VMOVUPS  (R10), Y1
 	VPSUBW   (R11), Y1, Y2
 	VPMADDWD Y2, Y2, Y2
@@ -2095,13 +4569,13 @@ job24:
 	VPSUBW   160(R11), Y4, Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip25
-	MOVQ     Stage_Chunks+0(AX), R12
+	DECQ     R12
+	JEQ      skip84
+	MOVQ     Stage_Stride+0(AX), R13
 
-chunk26:
+chunk85:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R13, R11
 	VMOVUPS  (R10), Y4
 	VPSUBW   (R11), Y4, Y5
 	VPMADDWD Y5, Y5, Y5
@@ -2123,10 +4597,9 @@ chunk26:
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
 	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk26
+	JNE      chunk85
 
-skip25:
+skip84:
 	VPERM2I128  $0x20, Y1, Y2, Y4
 	VPERM2I128  $0x31, Y1, Y2, Y1
 	VPADDD      Y4, Y1, Y1
@@ -2139,12 +4612,15 @@ skip25:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare27
+	JNE         rare86
 
-back28:
+back87:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
-	VMINPD   Job_BestKeys+0(BX), Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip89
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
 	VMINPD   Y2, Y1, Y1
 	VPSHUFD  $0x4e, Y1, Y2
@@ -2153,16 +4629,29 @@ back28:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	LEAQ     Job__size+0(BX), BX
-	DECQ     SI
-	JNE      job24
-	JMP      chosen10
+	JMP      either88
 
-skip23:
+skip89:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either88:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job83
+	JMP  chosen65
+
+skip82:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job29:
+job90:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -2170,6 +4659,7 @@ job29:
 	ADDQ     Job_Bulb+0(BX), R10
 	IMUL3Q   $0x40, R8, R11
 	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
 	VMOVUPS  (R10), Y1
 	VPSUBW   (R11), Y1, Y2
 	VPMADDWD Y2, Y2, Y2
@@ -2192,13 +4682,13 @@ job29:
 	VPSUBW   224(R11), Y5, Y5
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip30
-	MOVQ     Stage_Chunks+0(AX), R12
+	DECQ     R12
+	JEQ      skip91
+	MOVQ     Stage_Stride+0(AX), R13
 
-chunk31:
+chunk92:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R13, R11
 	VMOVUPS  (R10), Y5
 	VPSUBW   (R11), Y5, Y6
 	VPMADDWD Y6, Y6, Y6
@@ -2226,10 +4716,9 @@ chunk31:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk31
+	JNE      chunk92
 
-skip30:
+skip91:
 	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
 	VPADDD      Y5, Y2, Y2
@@ -2242,12 +4731,15 @@ skip30:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare32
+	JNE         rare93
 
-back33:
+back94:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
-	VMINPD   Job_BestKeys+0(BX), Y1, Y1
+	TESTQ    DX, DX
+	JEQ      skip96
+	MOVQ     Job_Keys+0(BX), R8
+	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
 	VMINPD   Y2, Y1, Y1
 	VPSHUFD  $0x4e, Y1, Y2
@@ -2256,40 +4748,39 @@ back33:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	LEAQ     Job__size+0(BX), BX
-	DECQ     SI
-	JNE      job29
+	JMP      either95
 
-chosen10:
-skip2:
+skip96:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either95:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job90
+
+chosen65:
+skip57:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip35
+	JHI  skip98
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip36
+	JHI  skip99
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job37:
+job100:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
 	IMUL3Q  $0x40, SI, SI
 	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip38
 	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk39:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VPSUBW  Y0, Y1, Y0
@@ -2299,30 +4790,44 @@ chunk39:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk39
+	JEQ     skip101
+	MOVQ    Stage_Stride+0(AX), R9
 
-skip38:
+chunk102:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JNE     chunk102
+
+skip101:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job37
-	JMP  chosen34
+	JNE  job100
+	JMP  chosen97
 
-skip36:
+skip99:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job40:
+job103:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare41
+	JEQ  rare104
 
-back42:
+back105:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -2334,6 +4839,7 @@ back42:
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Y4
 	VMOVUPS      (DI), Y5
 	VPSUBW       Y4, Y5, Y5
@@ -2368,14 +4874,14 @@ back42:
 	VORPS        Y3, Y5, Y5
 	VMOVUPS      Y4, 32(R8)
 	VMOVUPS      Y5, 32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip43
-	MOVQ         Stage_Chunks+0(AX), R9
+	DECQ         R9
+	JEQ          skip106
+	MOVQ         Stage_Stride+0(AX), R10
 
-chunk44:
+chunk107:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
 	VMOVUPS  (R8), Y4
 	VMOVUPS  (DI), Y5
 	VPSUBW   Y4, Y5, Y5
@@ -2411,32 +4917,31 @@ chunk44:
 	VMOVUPS  Y4, 32(R8)
 	VMOVUPS  Y5, 32(SI)
 	DECQ     R9
-	CMPQ     R9, $0x01
-	JNE      chunk44
+	JNE      chunk107
 
-skip43:
+skip106:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job40
-	JMP  chosen34
+	JNE  job103
+	JMP  chosen97
 
-skip35:
+skip98:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip45
+	JHI          skip108
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job46:
+job109:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare47
+	JEQ  rare110
 
-back48:
+back111:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -2448,6 +4953,7 @@ back48:
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Y4
 	VMOVUPS      (DI), Y5
 	VPSUBW       Y4, Y5, Y5
@@ -2466,26 +4972,26 @@ back48:
 	VXORPS       Y9, Y4, Y4
 	VXORPS       Y7, Y6, Y6
 	VORPS        Y4, Y6, Y4
-	XORL         R9, R9
+	XORL         R10, R10
 	VXORPS       Y6, Y6, Y6
 	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
 	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare49
+	JNE          rare112
 
-back50:
+back113:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -2506,36 +5012,36 @@ back50:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R9, R9
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	NEGQ      R9
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	NEGQ      R10
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	ADDQ      R9, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	ADDQ      R10, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare51
+	JNE       rare114
 
-back52:
+back115:
 	VMOVUPS Y9, 32(R8)
 	VMOVUPS Y7, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip53
-	MOVQ    Stage_Chunks+0(AX), R9
+	DECQ    R9
+	JEQ     skip116
+	MOVQ    Stage_Stride+0(AX), R10
 
-chunk54:
+chunk117:
 	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      Stage_Stride+0(AX), R8
-	ADDQ      Stage_Stride+0(AX), SI
+	ADDQ      R10, R8
+	ADDQ      R10, SI
 	VMOVUPS   (R8), Y4
 	VMOVUPS   (DI), Y5
 	VPSUBW    Y4, Y5, Y5
@@ -2554,26 +5060,26 @@ chunk54:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
+	XORL      R11, R11
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare55
+	JNE       rare118
 
-back56:
+back119:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -2594,53 +5100,52 @@ back56:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
+	XORL      R11, R11
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare57
+	JNE       rare120
 
-back58:
+back121:
 	VMOVUPS Y9, 32(R8)
 	VMOVUPS Y7, 32(SI)
 	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk54
+	JNE     chunk117
 
-skip53:
+skip116:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job46
-	JMP  chosen34
+	JNE  job109
+	JMP  chosen97
 
-skip45:
+skip108:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job59:
+job122:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare60
+	JEQ  rare123
 
-back61:
+back124:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -2665,6 +5170,7 @@ back61:
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Y3
 	VPBROADCASTW Job_Dither+2(DX), Y4
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      (R8), Y5
 	VMOVUPS      (DI), Y6
 	VPSUBW       Y5, Y6, Y6
@@ -2684,9 +5190,9 @@ back61:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare62
+	JNE          rare125
 
-back63:
+back126:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -2708,19 +5214,19 @@ back63:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare64
+	JNE      rare127
 
-back65:
+back128:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip66
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip129
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk67:
+chunk130:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     R11, R8
+	ADDQ     R11, SI
 	ADDQ     $0x40, R9
 	VMOVUPS  (R8), Y5
 	VMOVUPS  (DI), Y6
@@ -2741,9 +5247,9 @@ chunk67:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare68
+	JNE      rare131
 
-back69:
+back132:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -2765,24 +5271,25 @@ back69:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare70
+	JNE      rare133
 
-back71:
+back134:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk67
+	JNE     chunk130
 
-skip66:
+skip129:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job59
+	JNE  job122
 
-chosen34:
+chosen97:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count56
+
+chosen1:
 	VZEROUPPER
 	RET
 
@@ -2795,49 +5302,49 @@ rare8:
 	VPMINUD      Y2, Y1, Y1
 	JMP          back9
 
-rare16:
+rare14:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back17
+	JMP          back15
 
-rare21:
+rare19:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back22
+	JMP          back20
 
-rare27:
+rare25:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back28
+	JMP          back26
 
-rare32:
+rare30:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back33
+	JMP          back31
 
-rare41:
+rare39:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve72:
+halve135:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -2845,17 +5352,79 @@ halve72:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve72
+	JNE  halve135
 	MOVQ (DI)(SI*8), R8
-	JMP  back42
+	JMP  back40
+
+rare43:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve136:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve136
+	MOVQ (DI)(SI*8), R8
+	JMP  back44
+
+rare45:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R9
+	NOTL         R9
+	ANDL         $0x55555555, R9
+	POPCNTL      R9, R9
+	ADDQ         R9, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back46
 
 rare47:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y1, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y1, Y5
+	VPMOVMSKB    Y5, DI
+	NOTL         DI
+	ANDL         $0x55555555, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Y1, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y3, Y3
+	VPSUBW       Y4, Y1, Y1
+	VPSRAW       $0x0f, Y1, Y1
+	VANDPS       Y2, Y1, Y1
+	VANDNPS      Y3, Y1, Y3
+	VMOVAPS      Y4, Y1
+	JMP          back48
+
+rare50:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve73:
+halve137:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -2863,117 +5432,11 @@ halve73:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve73
+	JNE  halve137
 	MOVQ (DI)(SI*8), R8
-	JMP  back48
+	JMP  back51
 
-rare49:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back50
-
-rare51:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back52
-
-rare55:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back56
-
-rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back58
-
-rare60:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve74:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve74
-	MOVQ (DI)(SI*8), R8
-	JMP  back61
-
-rare62:
+rare52:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -2993,31 +5456,218 @@ rare62:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back63
+	JMP          back53
 
-rare64:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R10
+rare54:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y1, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y1, Y5
+	VPMOVMSKB    Y5, DI
+	NOTL         DI
+	ANDL         $0x55555555, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Y1, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y3, Y3
+	VPSUBW       Y4, Y1, Y1
+	VPSRAW       $0x0f, Y1, Y1
+	VANDPS       Y2, Y1, Y1
+	VANDNPS      Y3, Y1, Y3
+	VMOVAPS      Y4, Y1
+	JMP          back55
+
+rare63:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
+	VPBROADCASTD Job_DistanceBias+0(BX), Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VPBROADCASTD Job_MaxDistance+0(BX), Y2
+	VPMINUD      Y2, Y1, Y1
+	JMP          back64
+
+rare71:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
+	VPBROADCASTD Job_DistanceBias+0(BX), Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VPBROADCASTD Job_MaxDistance+0(BX), Y2
+	VPMINUD      Y2, Y1, Y1
+	JMP          back72
+
+rare78:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
+	VPBROADCASTD Job_DistanceBias+0(BX), Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VPBROADCASTD Job_MaxDistance+0(BX), Y2
+	VPMINUD      Y2, Y1, Y1
+	JMP          back79
+
+rare86:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
+	VPBROADCASTD Job_DistanceBias+0(BX), Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VPBROADCASTD Job_MaxDistance+0(BX), Y2
+	VPMINUD      Y2, Y1, Y1
+	JMP          back87
+
+rare93:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
+	VPBROADCASTD Job_DistanceBias+0(BX), Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VPBROADCASTD Job_MaxDistance+0(BX), Y2
+	VPMINUD      Y2, Y1, Y1
+	JMP          back94
+
+rare104:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve138:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve138
+	MOVQ (DI)(SI*8), R8
+	JMP  back105
+
+rare110:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve139:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve139
+	MOVQ (DI)(SI*8), R8
+	JMP  back111
+
+rare112:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
+	VPSUBW       Y9, Y4, Y5
 	VPSRAW       $0x0f, Y5, Y5
 	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back65
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back113
 
-rare68:
+rare114:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back115
+
+rare118:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back119
+
+rare120:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back121
+
+rare123:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve140:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve140
+	MOVQ (DI)(SI*8), R8
+	JMP  back124
+
+rare125:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -3037,9 +5687,9 @@ rare68:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back69
+	JMP          back126
 
-rare70:
+rare127:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -3059,11 +5709,1186 @@ rare70:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back71
+	JMP          back128
 
-// func gainShortAVX2(p *byte)
+rare131:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back132
+
+rare133:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back134
+
+// func sampleShortTabledAVX2(p *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sampleShortTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-4, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Y0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count5:
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     (DI)(R11*8), Y1, Y1
+	VMINPD    Y1, Y0, Y0
+	ADDQ      $0x04, R8
+	ADDQ      $0x04, R11
+	CMPQ      R11, DX
+	JLT       count5
+	MOVQ      Job_Keys+0(BX), DI
+	VMOVUPS   Y0, (DI)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Y0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x02
+	JHI     skip7
+	CMPQ    BX, $0x01
+	JHI     skip8
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job9:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	TESTQ     DX, DX
+	JEQ       skip11
+	MOVQ      Job_Keys+0(BX), R8
+	VMINPD    (R8), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	JMP       either10
+
+skip11:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either10:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job9
+	JMP  chosen6
+
+skip8:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job12:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	TESTQ     DX, DX
+	JEQ       skip14
+	MOVQ      Job_Keys+0(BX), R8
+	VMINPD    (R8), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	JMP       either13
+
+skip14:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either13:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job12
+	JMP  chosen6
+
+skip7:
+	CMPQ BX, $0x03
+	JHI  skip15
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job16:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	TESTQ     DX, DX
+	JEQ       skip18
+	MOVQ      Job_Keys+0(BX), R8
+	VMINPD    (R8), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	JMP       either17
+
+skip18:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job16
+	JMP  chosen6
+
+skip15:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job19:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	TESTQ     DX, DX
+	JEQ       skip21
+	MOVQ      Job_Keys+0(BX), R8
+	VMINPD    (R8), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	JMP       either20
+
+skip21:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either20:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job19
+
+chosen6:
+skip2:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip23
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip24
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job25:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JEQ     skip26
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk27:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JNE     chunk27
+
+skip26:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job25
+	JMP  chosen22
+
+skip24:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job28:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare29
+
+back30:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JEQ          skip31
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk32:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	VMOVUPS  Y4, 32(R8)
+	VMOVUPS  Y5, 32(SI)
+	DECQ     R9
+	JNE      chunk32
+
+skip31:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job28
+	JMP  chosen22
+
+skip23:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip33
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job34:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare35
+
+back36:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y8
+	VPMULHW      Y1, Y5, Y9
+	VPADDW       Y9, Y4, Y9
+	VPMAXUW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y8, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPADDW       Y7, Y9, Y9
+	VANDPS       Y2, Y8, Y7
+	VORPS        Y3, Y7, Y7
+	VXORPS       Y9, Y4, Y4
+	VXORPS       Y7, Y6, Y6
+	VORPS        Y4, Y6, Y4
+	XORL         R10, R10
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQW     Y4, Y6, Y4
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
+	VPCMPEQW     Y5, Y6, Y4
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare37
+
+back38:
+	VMOVUPS   Y9, (R8)
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   32(R8), Y4
+	VMOVUPS   32(DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, 32(DI)
+	VMOVUPS   32(SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y9
+	VPADDW    Y9, Y4, Y9
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y9, Y9
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y7
+	VXORPS    Y9, Y4, Y4
+	VXORPS    Y7, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      R10, R10
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	NEGQ      R10
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	ADDQ      R10, Job_Stalled+0(DX)
+	CMPB      Stage_Bounded+0(AX), $0x00
+	JNE       rare39
+
+back40:
+	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y7, 32(SI)
+	DECQ    R9
+	JEQ     skip41
+	MOVQ    Stage_Stride+0(AX), R10
+
+chunk42:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      R10, R8
+	ADDQ      R10, SI
+	VMOVUPS   (R8), Y4
+	VMOVUPS   (DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   (SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y9
+	VPADDW    Y9, Y4, Y9
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y9, Y9
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y7
+	VXORPS    Y9, Y4, Y4
+	VXORPS    Y7, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      R11, R11
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
+	CMPB      Stage_Bounded+0(AX), $0x00
+	JNE       rare43
+
+back44:
+	VMOVUPS   Y9, (R8)
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   32(R8), Y4
+	VMOVUPS   32(DI), Y5
+	VPSUBW    Y4, Y5, Y5
+	VMOVUPS   Y5, 32(DI)
+	VMOVUPS   32(SI), Y6
+	VPMULLW   Y1, Y5, Y7
+	VPADDW    Y7, Y6, Y8
+	VPMULHW   Y1, Y5, Y9
+	VPADDW    Y9, Y4, Y9
+	VPMAXUW   Y7, Y8, Y7
+	VPCMPEQW  Y7, Y8, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPADDW    Y7, Y9, Y9
+	VANDPS    Y2, Y8, Y7
+	VORPS     Y3, Y7, Y7
+	VXORPS    Y9, Y4, Y4
+	VXORPS    Y7, Y6, Y6
+	VORPS     Y4, Y6, Y4
+	XORL      R11, R11
+	VXORPS    Y6, Y6, Y6
+	VPCMPEQW  Y4, Y6, Y4
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
+	VPCMPEQW  Y5, Y6, Y4
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
+	CMPB      Stage_Bounded+0(AX), $0x00
+	JNE       rare45
+
+back46:
+	VMOVUPS Y9, 32(R8)
+	VMOVUPS Y7, 32(SI)
+	DECQ    R9
+	JNE     chunk42
+
+skip41:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job34
+	JMP  chosen22
+
+skip33:
+	MOVL         $0xffffffff, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job47:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare48
+
+back49:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Y1
+	VPBROADCASTD Job_GuardMask+0(DX), Y2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Y3
+	VPBROADCASTW Job_Dither+2(DX), Y4
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Y5
+	VMOVUPS      (DI), Y6
+	VPSUBW       Y5, Y6, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (SI), Y7
+	VPMULLW      (R9), Y4, Y8
+	VPADDW       Y8, Y3, Y8
+	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VPMULLW      Y1, Y6, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMULHW      Y1, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMAXUW      Y8, Y7, Y6
+	VPCMPEQW     Y6, Y7, Y6
+	VPSUBW       Y0, Y6, Y6
+	VPADDW       Y6, Y5, Y5
+	VANDPS       Y2, Y7, Y6
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare50
+
+back51:
+	VMOVUPS  Y5, (R8)
+	VMOVUPS  Y6, (SI)
+	VMOVUPS  32(R8), Y5
+	VMOVUPS  32(DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, 32(DI)
+	VMOVUPS  32(SI), Y7
+	VPMULLW  32(R9), Y4, Y8
+	VPADDW   Y8, Y3, Y8
+	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
+	VORPS    Y8, Y7, Y7
+	VPMULLW  Y1, Y6, Y8
+	VPADDW   Y8, Y7, Y7
+	VPMULHW  Y1, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VPMAXUW  Y8, Y7, Y6
+	VPCMPEQW Y6, Y7, Y6
+	VPSUBW   Y0, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VANDPS   Y2, Y7, Y6
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare52
+
+back53:
+	VMOVUPS Y5, 32(R8)
+	VMOVUPS Y6, 32(SI)
+	DECQ    R10
+	JEQ     skip54
+	MOVQ    Stage_Stride+0(AX), R11
+
+chunk55:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     R11, R8
+	ADDQ     R11, SI
+	ADDQ     $0x40, R9
+	VMOVUPS  (R8), Y5
+	VMOVUPS  (DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, (DI)
+	VMOVUPS  (SI), Y7
+	VPMULLW  (R9), Y4, Y8
+	VPADDW   Y8, Y3, Y8
+	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
+	VORPS    Y8, Y7, Y7
+	VPMULLW  Y1, Y6, Y8
+	VPADDW   Y8, Y7, Y7
+	VPMULHW  Y1, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VPMAXUW  Y8, Y7, Y6
+	VPCMPEQW Y6, Y7, Y6
+	VPSUBW   Y0, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VANDPS   Y2, Y7, Y6
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare56
+
+back57:
+	VMOVUPS  Y5, (R8)
+	VMOVUPS  Y6, (SI)
+	VMOVUPS  32(R8), Y5
+	VMOVUPS  32(DI), Y6
+	VPSUBW   Y5, Y6, Y6
+	VMOVUPS  Y6, 32(DI)
+	VMOVUPS  32(SI), Y7
+	VPMULLW  32(R9), Y4, Y8
+	VPADDW   Y8, Y3, Y8
+	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
+	VORPS    Y8, Y7, Y7
+	VPMULLW  Y1, Y6, Y8
+	VPADDW   Y8, Y7, Y7
+	VPMULHW  Y1, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VPMAXUW  Y8, Y7, Y6
+	VPCMPEQW Y6, Y7, Y6
+	VPSUBW   Y0, Y6, Y6
+	VPADDW   Y6, Y5, Y5
+	VANDPS   Y2, Y7, Y6
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare58
+
+back59:
+	VMOVUPS Y5, 32(R8)
+	VMOVUPS Y6, 32(SI)
+	DECQ    R10
+	JNE     chunk55
+
+skip54:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job47
+
+chosen22:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip60
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job61:
+	MOVL   Job_Cells+0(DX)(CX*4), SI
+	MOVQ   SI, DI
+	SHRQ   $0x04, DI
+	IMULQ  Stage_TileBytes+0(AX), DI
+	ADDQ   Job_Tiles+0(DX), DI
+	MOVQ   SI, R8
+	ANDQ   $0x01, R8
+	SHLQ   $0x03, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x02, R8
+	SHLQ   $0x05, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x0c, R8
+	SHLQ   $0x02, R8
+	ADDQ   R8, DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   Stage_TileChunks+0(AX), R10
+	MOVQ   Stage_Stride+0(AX), R11
+
+chunk62:
+	VMOVUPS      (R8), Y2
+	VPMADDWD     Y2, Y2, Y3
+	VPADDD       Y3, Y0, Y0
+	VMOVUPS      Y2, (R9)
+	VMOVLPS      X2, (DI)
+	VMOVHPS      X2, 128(DI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 256(DI)
+	VMOVHPS      X2, 384(DI)
+	VMOVUPS      32(R8), Y2
+	VPMADDWD     Y2, Y2, Y3
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y2, 32(R9)
+	VMOVLPS      X2, 512(DI)
+	VMOVHPS      X2, 640(DI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 768(DI)
+	VMOVHPS      X2, 896(DI)
+	ADDQ         R11, R8
+	ADDQ         $0x40, R9
+	ADDQ         $0x00000400, DI
+	DECQ         R10
+	JNE          chunk62
+	VPADDD       Y0, Y1, Y0
+	VPERMQ       $0x4e, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	MOVQ         Job_Norms+0(DX), DI
+	VMOVD        X0, (DI)(SI*4)
+	LEAQ         1(CX), DI
+	ANDQ         $-4, DI
+	CMPQ         DI, Stage_Cues+0(AX)
+	JGE          skip63
+
+later64:
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk65:
+	VMOVUPS     (R9), Y5
+	VMOVUPS     (R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y1, Y1
+	VMOVUPS     64(R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y2, Y2
+	VMOVUPS     128(R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y3, Y3
+	VMOVUPS     192(R8), Y6
+	VPMADDWD    Y5, Y6, Y5
+	VPADDD      Y5, Y4, Y4
+	VMOVUPS     32(R9), Y5
+	VMOVUPS     32(R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y1, Y1
+	VMOVUPS     96(R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y2, Y2
+	VMOVUPS     160(R8), Y6
+	VPMADDWD    Y5, Y6, Y6
+	VPADDD      Y6, Y3, Y3
+	VMOVUPS     224(R8), Y6
+	VPMADDWD    Y5, Y6, Y5
+	VPADDD      Y5, Y4, Y4
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
+	ADDQ        $0x40, R9
+	DECQ        R10
+	JNE         chunk65
+	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Y5
+	VPERM2I128  $0x20, Y3, Y1, Y6
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDD      Y6, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y2, Y3
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPADDD      Y3, Y2, Y2
+	VPUNPCKLQDQ Y2, Y1, Y3
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPSRLQ      $0x20, Y1, Y2
+	VPADDD      Y2, Y1, Y1
+	VPADDD      Y1, Y1, Y1
+	VPADDD      Y5, Y0, Y2
+	VPSUBD      Y1, Y2, Y1
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVQ        Stage_TableBytes+0(AX), R9
+	MOVQ        Job_Keys+0(DX), R10
+	VMOVUPS     Y1, (R10)
+	MOVL        (R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        8(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        16(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        24(R10), R10
+	MOVL        R10, (R8)(SI*4)
+	ADDQ        R9, R8
+	ADDQ        $0x04, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later64
+
+skip63:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job61
+
+skip60:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare29:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve66:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve66
+	MOVQ (DI)(SI*8), R8
+	JMP  back30
+
+rare35:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve67:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve67
+	MOVQ (DI)(SI*8), R8
+	JMP  back36
+
+rare37:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back38
+
+rare39:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back40
+
+rare43:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back44
+
+rare45:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back46
+
+rare48:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve68:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve68
+	MOVQ (DI)(SI*8), R8
+	JMP  back49
+
+rare50:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back51
+
+rare52:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back53
+
+rare56:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back57
+
+rare58:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back59
+
+// func tileShortTabledAVX2(p *byte)
 // Requires: AVX, AVX2
-TEXT ·gainShortAVX2(SB), NOSPLIT, $0-8
+TEXT ·tileShortTabledAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ Stage_Jobs+0(AX), CX
 	MOVQ Stage_Jobs+8(AX), DX
@@ -3071,64 +6896,697 @@ TEXT ·gainShortAVX2(SB), NOSPLIT, $0-8
 job1:
 	XORL BX, BX
 
-cue2:
-	IMUL3Q   $0x40, BX, SI
-	ADDQ     Job_Bulb+0(CX), SI
-	VMOVUPS  (SI), Y0
+count2:
+	MOVQ   BX, SI
+	SHRQ   $0x04, SI
+	IMULQ  Stage_TileBytes+0(AX), SI
+	ADDQ   Job_Tiles+0(CX), SI
+	MOVQ   BX, DI
+	ANDQ   $0x01, DI
+	SHLQ   $0x03, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x02, DI
+	SHLQ   $0x05, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x0c, DI
+	SHLQ   $0x02, DI
+	ADDQ   DI, SI
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Weights+0(CX), DI
+	MOVQ   Job_Packed+0(CX), R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   Stage_TileChunks+0(AX), R9
+	MOVQ   Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS      (DI), Y2
+	VPMADDWD     Y2, Y2, Y3
+	VPADDD       Y3, Y0, Y0
+	VMOVUPS      Y2, (R8)
+	VMOVLPS      X2, (SI)
+	VMOVHPS      X2, 128(SI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 256(SI)
+	VMOVHPS      X2, 384(SI)
+	VMOVUPS      32(DI), Y2
+	VPMADDWD     Y2, Y2, Y3
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y2, 32(R8)
+	VMOVLPS      X2, 512(SI)
+	VMOVHPS      X2, 640(SI)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVLPS      X2, 768(SI)
+	VMOVHPS      X2, 896(SI)
+	ADDQ         R10, DI
+	ADDQ         $0x40, R8
+	ADDQ         $0x00000400, SI
+	DECQ         R9
+	JNE          chunk3
+	VPADDD       Y0, Y1, Y0
+	VPERMQ       $0x4e, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	MOVQ         Job_Norms+0(CX), SI
+	VMOVD        X0, (SI)(BX*4)
+	ADDQ         $0x01, BX
+	CMPQ         BX, Stage_Subnet+0(AX)
+	JLT          count2
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func tabulateShortTabledAVX2(p *byte)
+// Requires: AVX, AVX2
+TEXT ·tabulateShortTabledAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Y0
 	VPMADDWD Y0, Y0, Y0
-	VMOVUPS  64(SI), Y1
+	VMOVUPS  64(DI), Y1
 	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  128(SI), Y2
+	VMOVUPS  128(DI), Y2
 	VPMADDWD Y2, Y2, Y2
-	VMOVUPS  192(SI), Y3
+	VMOVUPS  192(DI), Y3
 	VPMADDWD Y3, Y3, Y3
-	VMOVUPS  32(SI), Y4
+	VMOVUPS  32(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y0, Y0
-	VMOVUPS  96(SI), Y4
+	VMOVUPS  96(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
-	VMOVUPS  160(SI), Y4
+	VMOVUPS  160(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y2, Y2
-	VMOVUPS  224(SI), Y4
+	VMOVUPS  224(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y3, Y3
-	CMPQ     Stage_Chunks+0(AX), $0x01
+	DECQ     R8
 	JEQ      skip3
-	MOVQ     Stage_Chunks+0(AX), DI
 
 chunk4:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Y4
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y0, Y0
-	VMOVUPS  64(SI), Y4
+	VMOVUPS  64(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
-	VMOVUPS  128(SI), Y4
+	VMOVUPS  128(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y2, Y2
-	VMOVUPS  192(SI), Y4
+	VMOVUPS  192(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y3, Y3
-	VMOVUPS  32(SI), Y4
+	VMOVUPS  32(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y0, Y0
-	VMOVUPS  96(SI), Y4
+	VMOVUPS  96(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
-	VMOVUPS  160(SI), Y4
+	VMOVUPS  160(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y2, Y2
-	VMOVUPS  224(SI), Y4
+	VMOVUPS  224(DI), Y4
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y3, Y3
-	DECQ     DI
-	CMPQ     DI, $0x01
+	DECQ     R8
 	JNE      chunk4
 
 skip3:
+	VPERM2I128  $0x20, Y2, Y0, Y4
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VPADDD      Y4, Y0, Y0
+	VPERM2I128  $0x20, Y3, Y1, Y2
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPADDD      Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPADDD      Y2, Y0, Y0
+	VPSRLQ      $0x20, Y0, Y1
+	VPADDD      Y1, Y0, Y0
+	VPSHUFD     $0x08, Y0, Y0
+	VPERMQ      $0x08, Y0, Y0
+	VMOVAPS     X0, X0
+	VMOVUPS     X0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, BX
+	JLT         count2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+count5:
+	MOVQ Stage_Cues+0(AX), DI
+	XORL R8, R8
+
+count6:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk7:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      64(R10), Y9
+	VPBROADCASTQ (R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 64(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 128(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 192(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      128(R10), Y8
+	VMOVUPS      192(R10), Y9
+	VPBROADCASTQ 8(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 72(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 136(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 200(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      256(R10), Y8
+	VMOVUPS      320(R10), Y9
+	VPBROADCASTQ 16(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 80(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 144(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 208(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      384(R10), Y8
+	VMOVUPS      448(R10), Y9
+	VPBROADCASTQ 24(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 88(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 152(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 216(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      512(R10), Y8
+	VMOVUPS      576(R10), Y9
+	VPBROADCASTQ 32(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 96(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 160(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 224(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      640(R10), Y8
+	VMOVUPS      704(R10), Y9
+	VPBROADCASTQ 40(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 104(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 168(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 232(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      768(R10), Y8
+	VMOVUPS      832(R10), Y9
+	VPBROADCASTQ 48(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 112(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 176(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 240(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      896(R10), Y8
+	VMOVUPS      960(R10), Y9
+	VPBROADCASTQ 56(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 120(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 184(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 248(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk7
+	VSHUFPS      $0x88, Y1, Y0, Y8
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VPADDD       Y8, Y0, Y0
+	VSHUFPS      $0x88, Y3, Y2, Y1
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VPADDD       Y1, Y2, Y1
+	VSHUFPS      $0x88, Y5, Y4, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VPADDD       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y7, Y6, Y3
+	VSHUFPS      $0xdd, Y7, Y6, Y4
+	VPADDD       Y3, Y4, Y3
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      (R11)(SI*4), Y4
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Y5
+	VPADDD       Y0, Y0, Y0
+	VPADDD       Y5, Y4, Y5
+	VPSUBD       Y0, Y5, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Y0
+	VPADDD       Y1, Y1, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Y0
+	VPADDD       Y2, Y2, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Y0
+	VPADDD       Y3, Y3, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x04, R8
+	CMPQ         R8, DI
+	JLT          count6
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count8:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk9:
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      96(R10), Y9
+	VPBROADCASTQ (R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 64(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 128(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 192(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      160(R10), Y8
+	VMOVUPS      224(R10), Y9
+	VPBROADCASTQ 8(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 72(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 136(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 200(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      288(R10), Y8
+	VMOVUPS      352(R10), Y9
+	VPBROADCASTQ 16(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 80(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 144(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 208(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      416(R10), Y8
+	VMOVUPS      480(R10), Y9
+	VPBROADCASTQ 24(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 88(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 152(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 216(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      544(R10), Y8
+	VMOVUPS      608(R10), Y9
+	VPBROADCASTQ 32(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 96(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 160(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 224(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      672(R10), Y8
+	VMOVUPS      736(R10), Y9
+	VPBROADCASTQ 40(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 104(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 168(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 232(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      800(R10), Y8
+	VMOVUPS      864(R10), Y9
+	VPBROADCASTQ 48(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 112(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 176(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 240(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	VMOVUPS      928(R10), Y8
+	VMOVUPS      992(R10), Y9
+	VPBROADCASTQ 56(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VPBROADCASTQ 120(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTQ 184(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPBROADCASTQ 248(R9), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk9
+	VSHUFPS      $0x88, Y1, Y0, Y8
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VPADDD       Y8, Y0, Y0
+	VSHUFPS      $0x88, Y3, Y2, Y1
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VPADDD       Y1, Y2, Y1
+	VSHUFPS      $0x88, Y5, Y4, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VPADDD       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y7, Y6, Y3
+	VSHUFPS      $0xdd, Y7, Y6, Y4
+	VPADDD       Y3, Y4, Y3
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      32(R11)(SI*4), Y4
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Y5
+	VPADDD       Y0, Y0, Y0
+	VPADDD       Y5, Y4, Y5
+	VPSUBD       Y0, Y5, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Y0
+	VPADDD       Y1, Y1, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Y0
+	VPADDD       Y2, Y2, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Y0
+	VPADDD       Y3, Y3, Y1
+	VPADDD       Y0, Y4, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x04, R8
+	CMPQ         R8, DI
+	JLT          count8
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          count5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func gainShortAVX2(p *byte)
+// Requires: AVX, AVX2
+TEXT ·gainShortAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job3:
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip4
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count5:
+	IMUL3Q       $0x40, SI, DI
+	ADDQ         Job_Bulb+0(CX), DI
+	VMOVUPS      (DI), Y0
+	VPMADDWD     Y0, Y0, Y0
+	VMOVUPS      64(DI), Y1
+	VPMADDWD     Y1, Y1, Y1
+	VMOVUPS      128(DI), Y2
+	VPMADDWD     Y2, Y2, Y2
+	VMOVUPS      192(DI), Y3
+	VPMADDWD     Y3, Y3, Y3
+	VMOVUPS      32(DI), Y4
+	VPMADDWD     Y4, Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VMOVUPS      96(DI), Y4
+	VPMADDWD     Y4, Y4, Y4
+	VPADDD       Y4, Y1, Y1
+	VMOVUPS      160(DI), Y4
+	VPMADDWD     Y4, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VMOVUPS      224(DI), Y4
+	VPMADDWD     Y4, Y4, Y4
+	VPADDD       Y4, Y3, Y3
 	VPERM2I128   $0x20, Y2, Y0, Y4
 	VPERM2I128   $0x31, Y2, Y0, Y0
 	VPADDD       Y4, Y0, Y0
@@ -3142,8 +7600,8 @@ skip3:
 	VPADDD       Y1, Y0, Y0
 	VPSLLQ       $0x20, Y0, Y0
 	VPSRLQ       $0x20, Y0, Y0
-	MOVQ         $0x4330000000000000, SI
-	VMOVQ        SI, X1
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VORPS        Y1, Y0, Y0
 	VSUBPD       Y1, Y0, Y0
@@ -3160,263 +7618,830 @@ skip3:
 	VMAXPD       Y2, Y0, Y0
 	VMINPD       Y1, Y0, Y0
 	VCVTTPD2DQY  Y0, X0
-	VMOVUPS      X0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x04, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      X0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          count5
+
+skip4:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job6:
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip7
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count8:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Y0
+	VPMADDWD Y0, Y0, Y0
+	VMOVUPS  64(DI), Y1
+	VPMADDWD Y1, Y1, Y1
+	VMOVUPS  128(DI), Y2
+	VPMADDWD Y2, Y2, Y2
+	VMOVUPS  192(DI), Y3
+	VPMADDWD Y3, Y3, Y3
+	VMOVUPS  32(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	DECQ     R8
+	JEQ      skip9
+
+chunk10:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  64(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  128(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  192(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	VMOVUPS  32(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  96(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  160(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  224(DI), Y4
+	VPMADDWD Y4, Y4, Y4
+	VPADDD   Y4, Y3, Y3
+	DECQ     R8
+	JNE      chunk10
+
+skip9:
+	VPERM2I128   $0x20, Y2, Y0, Y4
+	VPERM2I128   $0x31, Y2, Y0, Y0
+	VPADDD       Y4, Y0, Y0
+	VPERM2I128   $0x20, Y3, Y1, Y2
+	VPERM2I128   $0x31, Y3, Y1, Y1
+	VPADDD       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPADDD       Y2, Y0, Y0
+	VPSRLQ       $0x20, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSLLQ       $0x20, Y0, Y0
+	VPSRLQ       $0x20, Y0, Y0
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VORPS        Y1, Y0, Y0
+	VSUBPD       Y1, Y0, Y0
+	VPBROADCASTQ Job_RootScale+0(CX), Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VPBROADCASTQ Job_RawOffset+0(CX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ Job_RawNumerator+0(CX), Y1
+	VDIVPD       Y0, Y1, Y0
+	VPBROADCASTQ Job_MaxRawGain+0(CX), Y1
+	VPBROADCASTQ Job_MinRawGain+0(CX), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMINPD       Y1, Y0, Y0
+	VCVTTPD2DQY  Y0, X0
+	VMOVUPS      X0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          count8
+
+skip7:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job6
+
+chosen1:
 	VZEROUPPER
 	RET
 
 // func senseIntAVX2(p *byte)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2
 TEXT ·senseIntAVX2(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
-	MOVL         $0x47000000, CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JHI          skip2
+	VPBROADCASTD literal0x47000000<>+0(SB), Y0
+	MOVQ         Stage_Chunks+0(AX), CX
+	MOVQ         Stage_RowBytes+0(AX), DX
+	DECQ         CX
+	IMUL3Q       $0x00000080, CX, CX
+	ADDQ         Stage_Present+0(AX), CX
+	VMOVUPS      (CX), Y1
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      64(CX), Y3
+	VMOVUPS      96(CX), Y4
 	MOVQ         Stage_Jobs+0(AX), CX
-	MOVQ         Stage_Jobs+8(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
 
-job1:
-	VPBROADCASTD Job_InputScale+0(CX), Y1
-	VPBROADCASTD Job_MinWord+0(CX), Y2
-	VPBROADCASTD Job_MaxWord+0(CX), Y3
-	XORL         BX, BX
+job3:
+	VPBROADCASTD Job_InputScale+0(CX), Y5
+	VPBROADCASTD Job_MinWord+0(CX), Y6
+	VPBROADCASTD Job_MaxWord+0(CX), Y7
+	VPBROADCASTD literal0xffffffff<>+0(SB), Y8
+	VXORPS       Y9, Y9, Y9
 	MOVQ         Job_Bulb+0(CX), SI
 	MOVQ         Job_Rows+0(CX), DI
 	MOVQ         Job_Cues+0(CX), R8
-	MOVQ         Stage_Present+0(AX), R9
-	MOVQ         Stage_Chunks+0(AX), R10
+	MOVQ         Stage_Cues+0(AX), R9
+	XORL         R10, R10
 
-chunk2:
-	VMOVUPS (R9), Y4
-	VMOVUPS 32(R9), Y5
-	VMOVUPS 64(R9), Y6
-	VMOVUPS 96(R9), Y7
-	MOVQ    SI, R11
-	XORL    R12, R12
-
-cue3:
-	MOVL       (DI)(R12*4), R13
-	IMULQ      Stage_RowBytes+0(AX), R13
-	VMASKMOVPS (R8)(R13*1), Y4, Y8
-	VMULPS     Y1, Y8, Y8
-	VMINPS     Y0, Y8, Y8
-	VCVTPS2DQ  Y8, Y8
-	VMASKMOVPS 32(R8)(R13*1), Y5, Y9
-	VMULPS     Y1, Y9, Y9
-	VMINPS     Y0, Y9, Y9
-	VCVTPS2DQ  Y9, Y9
-	VPACKSSDW  Y9, Y8, Y8
-	VPERMQ     $0xd8, Y8, Y8
-	VPMAXSW    Y2, Y8, Y9
-	VPMINSW    Y3, Y9, Y9
-	VPCMPEQW   Y9, Y8, Y8
-	VPMOVMSKB  Y8, R14
-	NOTL       R14
-	ANDL       $0x55555555, R14
-	POPCNTL    R14, R14
-	ADDQ       R14, BX
-	VMOVUPS    Y9, (R11)
-	VMASKMOVPS 64(R8)(R13*1), Y6, Y8
-	VMULPS     Y1, Y8, Y8
-	VMINPS     Y0, Y8, Y8
-	VCVTPS2DQ  Y8, Y8
-	VMASKMOVPS 96(R8)(R13*1), Y7, Y9
-	VMULPS     Y1, Y9, Y9
-	VMINPS     Y0, Y9, Y9
-	VCVTPS2DQ  Y9, Y9
-	VPACKSSDW  Y9, Y8, Y8
-	VPERMQ     $0xd8, Y8, Y8
-	VPMAXSW    Y2, Y8, Y9
-	VPMINSW    Y3, Y9, Y9
-	VPCMPEQW   Y9, Y8, Y8
-	VPMOVMSKB  Y8, R13
-	NOTL       R13
-	ANDL       $0x55555555, R13
-	POPCNTL    R13, R13
-	ADDQ       R13, BX
-	VMOVUPS    Y9, 32(R11)
-	ADDQ       $0x40, R11
-	ADDQ       $0x01, R12
-	CMPQ       R12, Stage_Cues+0(AX)
-	JLT        cue3
-	LEAQ       const_BulbRows*const_ChunkBytes+0(SI), SI
-	ADDQ       $0x00000080, R8
-	ADDQ       $0x00000080, R9
-	DECQ       R10
-	JNE        chunk2
-	ADDQ       BX, Job_Saturated+0(CX)
+count4:
+	MOVL       (DI)(R10*4), R11
+	MOVQ       SI, R12
+	IMULQ      DX, R11
+	ADDQ       R8, R11
+	VMASKMOVPS (R11), Y1, Y10
+	VMULPS     Y5, Y10, Y10
+	VMINPS     Y0, Y10, Y10
+	VCVTPS2DQ  Y10, Y10
+	VMASKMOVPS 32(R11), Y2, Y11
+	VMULPS     Y5, Y11, Y11
+	VMINPS     Y0, Y11, Y11
+	VCVTPS2DQ  Y11, Y11
+	VPACKSSDW  Y11, Y10, Y10
+	VPERMQ     $0xd8, Y10, Y10
+	VPMAXSW    Y6, Y10, Y11
+	VPMINSW    Y7, Y11, Y11
+	VPCMPEQW   Y11, Y10, Y10
+	VPSUBW     Y8, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VMOVUPS    Y11, (R12)
+	VMASKMOVPS 64(R11), Y3, Y10
+	VMULPS     Y5, Y10, Y10
+	VMINPS     Y0, Y10, Y10
+	VCVTPS2DQ  Y10, Y10
+	VMASKMOVPS 96(R11), Y4, Y11
+	VMULPS     Y5, Y11, Y11
+	VMINPS     Y0, Y11, Y11
+	VCVTPS2DQ  Y11, Y11
+	VPACKSSDW  Y11, Y10, Y10
+	VPERMQ     $0xd8, Y10, Y10
+	VPMAXSW    Y6, Y10, Y11
+	VPMINSW    Y7, Y11, Y11
+	VPCMPEQW   Y11, Y10, Y10
+	VPSUBW     Y8, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VMOVUPS    Y11, 32(R12)
+	ADDQ       $0x40, SI
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JLT        count4
+	VXORPS     Y5, Y5, Y5
+	VPUNPCKLWD Y5, Y9, Y6
+	VPUNPCKHWD Y5, Y9, Y5
+	VPADDD     Y6, Y5, Y5
+	VPSRAD     $0x1f, Y5, Y6
+	VPUNPCKLDQ Y6, Y5, Y7
+	VPUNPCKHDQ Y6, Y5, Y5
+	VPADDQ     Y7, Y5, Y5
+	VPERMQ     $0x4e, Y5, Y6
+	VPADDQ     Y6, Y5, Y5
+	VPSHUFD    $0x4e, Y5, Y6
+	VPADDQ     Y6, Y5, Y5
+	VMOVQ      X5, SI
+	ADDQ       SI, Job_Saturated+0(CX)
 	LEAQ       Job__size+0(CX), CX
-	DECQ       DX
-	JNE        job1
+	DECQ       BX
+	JNE        job3
+	JMP        chosen1
+
+skip2:
+	VPBROADCASTD literal0x47000000<>+0(SB), Y0
+	MOVQ         Stage_Chunks+0(AX), CX
+	MOVQ         Stage_RowBytes+0(AX), DX
+	DECQ         CX
+	IMUL3Q       $0x00000080, CX, BX
+	ADDQ         Stage_Present+0(AX), BX
+	VMOVUPS      (BX), Y1
+	VMOVUPS      32(BX), Y2
+	VMOVUPS      64(BX), Y3
+	VMOVUPS      96(BX), Y4
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job5:
+	VPBROADCASTD Job_InputScale+0(BX), Y5
+	VPBROADCASTD Job_MinWord+0(BX), Y6
+	VPBROADCASTD Job_MaxWord+0(BX), Y7
+	VPBROADCASTD literal0xffffffff<>+0(SB), Y8
+	VXORPS       Y9, Y9, Y9
+	MOVQ         Job_Bulb+0(BX), DI
+	MOVQ         Job_Rows+0(BX), R8
+	MOVQ         Job_Cues+0(BX), R9
+	MOVQ         Stage_Cues+0(AX), R10
+	XORL         R11, R11
+
+count6:
+	MOVL  (R8)(R11*4), R12
+	MOVQ  DI, R13
+	IMULQ DX, R12
+	ADDQ  R9, R12
+	TESTQ CX, CX
+	JEQ   skip7
+	MOVQ  CX, R14
+
+chunk8:
+	VMOVUPS   (R12), Y10
+	VMULPS    Y5, Y10, Y10
+	VMINPS    Y0, Y10, Y10
+	VCVTPS2DQ Y10, Y10
+	VMOVUPS   32(R12), Y11
+	VMULPS    Y5, Y11, Y11
+	VMINPS    Y0, Y11, Y11
+	VCVTPS2DQ Y11, Y11
+	VPACKSSDW Y11, Y10, Y10
+	VPERMQ    $0xd8, Y10, Y10
+	VPMAXSW   Y6, Y10, Y11
+	VPMINSW   Y7, Y11, Y11
+	VPCMPEQW  Y11, Y10, Y10
+	VPSUBW    Y8, Y10, Y10
+	VPADDW    Y10, Y9, Y9
+	VMOVUPS   Y11, (R13)
+	VMOVUPS   64(R12), Y10
+	VMULPS    Y5, Y10, Y10
+	VMINPS    Y0, Y10, Y10
+	VCVTPS2DQ Y10, Y10
+	VMOVUPS   96(R12), Y11
+	VMULPS    Y5, Y11, Y11
+	VMINPS    Y0, Y11, Y11
+	VCVTPS2DQ Y11, Y11
+	VPACKSSDW Y11, Y10, Y10
+	VPERMQ    $0xd8, Y10, Y10
+	VPMAXSW   Y6, Y10, Y11
+	VPMINSW   Y7, Y11, Y11
+	VPCMPEQW  Y11, Y10, Y10
+	VPSUBW    Y8, Y10, Y10
+	VPADDW    Y10, Y9, Y9
+	VMOVUPS   Y11, 32(R13)
+	ADDQ      $0x00000080, R12
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R13), R13
+	DECQ      R14
+	JNE       chunk8
+
+skip7:
+	VMASKMOVPS (R12), Y1, Y10
+	VMULPS     Y5, Y10, Y10
+	VMINPS     Y0, Y10, Y10
+	VCVTPS2DQ  Y10, Y10
+	VMASKMOVPS 32(R12), Y2, Y11
+	VMULPS     Y5, Y11, Y11
+	VMINPS     Y0, Y11, Y11
+	VCVTPS2DQ  Y11, Y11
+	VPACKSSDW  Y11, Y10, Y10
+	VPERMQ     $0xd8, Y10, Y10
+	VPMAXSW    Y6, Y10, Y11
+	VPMINSW    Y7, Y11, Y11
+	VPCMPEQW   Y11, Y10, Y10
+	VPSUBW     Y8, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VMOVUPS    Y11, (R13)
+	VMASKMOVPS 64(R12), Y3, Y10
+	VMULPS     Y5, Y10, Y10
+	VMINPS     Y0, Y10, Y10
+	VCVTPS2DQ  Y10, Y10
+	VMASKMOVPS 96(R12), Y4, Y11
+	VMULPS     Y5, Y11, Y11
+	VMINPS     Y0, Y11, Y11
+	VCVTPS2DQ  Y11, Y11
+	VPACKSSDW  Y11, Y10, Y10
+	VPERMQ     $0xd8, Y10, Y10
+	VPMAXSW    Y6, Y10, Y11
+	VPMINSW    Y7, Y11, Y11
+	VPCMPEQW   Y11, Y10, Y10
+	VPSUBW     Y8, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VMOVUPS    Y11, 32(R13)
+	ADDQ       $0x40, DI
+	ADDQ       $0x01, R11
+	CMPQ       R11, R10
+	JLT        count6
+	VXORPS     Y5, Y5, Y5
+	VPUNPCKLWD Y5, Y9, Y6
+	VPUNPCKHWD Y5, Y9, Y5
+	VPADDD     Y6, Y5, Y5
+	VPSRAD     $0x1f, Y5, Y6
+	VPUNPCKLDQ Y6, Y5, Y7
+	VPUNPCKHDQ Y6, Y5, Y5
+	VPADDQ     Y7, Y5, Y5
+	VPERMQ     $0x4e, Y5, Y6
+	VPADDQ     Y6, Y5, Y5
+	VPSHUFD    $0x4e, Y5, Y6
+	VPADDQ     Y6, Y5, Y5
+	VMOVQ      X5, DI
+	ADDQ       DI, Job_Saturated+0(BX)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job5
+
+chosen1:
 	VZEROUPPER
 	RET
 
+DATA literal0x47000000<>+0(SB)/4, $0x47000000
+GLOBL literal0x47000000<>(SB), RODATA|NOPTR, $4
+
+DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
+GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
+
 // func rescaleIntAVX2(p *byte)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2
 TEXT ·rescaleIntAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
 	MOVQ Stage_Jobs+0(AX), CX
 	MOVQ Stage_Jobs+8(AX), DX
 
-job1:
+job3:
+	CMPB         Job_Rescales+0(CX), $0x00
+	JEQ          skip4
 	VPBROADCASTD Job_MinWord+0(CX), Y0
 	VPBROADCASTD Job_MaxWord+0(CX), Y1
-	XORL         BX, BX
-	CMPQ         Job_ShortProducts+0(CX), $0x00
-	JHI          skip3
-	VXORPS       Y2, Y2, Y2
-	VPBROADCASTD Job_GainBias+0(CX), Y3
+	VPBROADCASTD literal0xffffffff<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	CMPQ         Job_Products+0(CX), $0x01
+	JHI          skip6
+	CMPQ         Job_Products+0(CX), $0x00
+	JHI          skip7
+	VXORPS       Y4, Y4, Y4
+	VPBROADCASTD Job_GainBias+0(CX), Y5
+	VPBROADCASTD Job_GainFrac+0(CX), Y6
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
+
+count8:
+	MOVQ         BX, R8
+	VPBROADCASTD Job_Gains+0(CX)(DI*4), Y7
+	VMOVUPS      (R8), Y8
+	VMOVAPS      Y5, Y9
+	VPUNPCKHWD   Y4, Y8, Y10
+	VPMADDWD     Y10, Y7, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSRAVD      Y6, Y9, Y9
+	VMOVAPS      Y5, Y10
+	VPUNPCKLWD   Y4, Y8, Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y10, Y10
+	VPSRAVD      Y6, Y10, Y8
+	VPACKSSDW    Y9, Y8, Y8
+	VPMAXSW      Y0, Y8, Y9
+	VPMINSW      Y1, Y9, Y9
+	VPCMPEQW     Y9, Y8, Y8
+	VPSUBW       Y2, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VMOVUPS      Y9, (R8)
+	VMOVUPS      32(R8), Y8
+	VMOVAPS      Y5, Y9
+	VPUNPCKHWD   Y4, Y8, Y10
+	VPMADDWD     Y10, Y7, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSRAVD      Y6, Y9, Y9
+	VMOVAPS      Y5, Y10
+	VPUNPCKLWD   Y4, Y8, Y8
+	VPMADDWD     Y8, Y7, Y7
+	VPADDD       Y7, Y10, Y10
+	VPSRAVD      Y6, Y10, Y7
+	VPACKSSDW    Y9, Y7, Y7
+	VPMAXSW      Y0, Y7, Y8
+	VPMINSW      Y1, Y8, Y8
+	VPCMPEQW     Y8, Y7, Y7
+	VPSUBW       Y2, Y7, Y7
+	VPADDW       Y7, Y3, Y3
+	VMOVUPS      Y8, 32(R8)
+	ADDQ         $0x40, BX
+	ADDQ         $0x01, DI
+	CMPQ         DI, SI
+	JLT          count8
+	JMP          chosen5
+
+skip7:
 	VPBROADCASTD Job_GainFrac+0(CX), Y4
-	MOVQ         Job_Bulb+0(CX), SI
-	MOVQ         Stage_Chunks+0(AX), DI
-
-chunk4:
-	MOVQ SI, R8
-	XORL R9, R9
-
-cue5:
-	VMOVUPS      (R8), Y5
-	VPBROADCASTD Job_Gains+0(CX)(R9*4), Y6
-	VMOVAPS      Y3, Y7
-	VPUNPCKHWD   Y2, Y5, Y8
-	VPMADDWD     Y8, Y6, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSRAVD      Y4, Y7, Y7
-	VMOVAPS      Y3, Y8
-	VPUNPCKLWD   Y2, Y5, Y5
-	VPMADDWD     Y5, Y6, Y5
-	VPADDD       Y5, Y8, Y8
-	VPSRAVD      Y4, Y8, Y5
-	VPACKSSDW    Y7, Y5, Y5
-	VPMAXSW      Y0, Y5, Y6
-	VPMINSW      Y1, Y6, Y6
-	VPCMPEQW     Y6, Y5, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      32(R8), Y5
-	VPBROADCASTD Job_Gains+0(CX)(R9*4), Y6
-	VMOVAPS      Y3, Y7
-	VPUNPCKHWD   Y2, Y5, Y8
-	VPMADDWD     Y8, Y6, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSRAVD      Y4, Y7, Y7
-	VMOVAPS      Y3, Y8
-	VPUNPCKLWD   Y2, Y5, Y5
-	VPMADDWD     Y5, Y6, Y5
-	VPADDD       Y5, Y8, Y8
-	VPSRAVD      Y4, Y8, Y5
-	VPACKSSDW    Y7, Y5, Y5
-	VPMAXSW      Y0, Y5, Y6
-	VPMINSW      Y1, Y6, Y6
-	VPCMPEQW     Y6, Y5, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Y6, 32(R8)
-	ADDQ         $0x40, R8
-	ADDQ         $0x01, R9
-	CMPQ         R9, Stage_Cues+0(AX)
-	JLT          cue5
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk4
-	JMP          chosen2
-
-skip3:
-	VPBROADCASTD Job_GainFrac+0(CX), Y2
-	VPBROADCASTD literal0x00000020<>+0(SB), Y3
-	VPSUBD       Y2, Y3, Y3
+	VPBROADCASTD literal0x00000020<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y5
+	MOVQ         Stage_Cues+0(AX), BX
 	XORL         SI, SI
 
-cue6:
-	VMOVUPS Job_Gains+0(CX)(SI*4), Y4
-	VPSRLVD Y2, Y4, Y5
-	VPSLLD  $0x10, Y5, Y6
-	VORPS   Y6, Y5, Y5
-	VMOVUPS Y5, Job_Wholes+0(CX)(SI*4)
-	VPSLLVD Y3, Y4, Y4
-	VPSRLD  $0x11, Y4, Y4
-	VPSLLD  $0x10, Y4, Y5
-	VORPS   Y5, Y4, Y4
-	VMOVUPS Y4, Job_Fractions+0(CX)(SI*4)
+count9:
+	VMOVUPS Job_Gains+0(CX)(SI*4), Y6
+	VPSRLVD Y4, Y6, Y7
+	VPSLLD  $0x10, Y7, Y8
+	VORPS   Y8, Y7, Y7
+	VMOVUPS Y7, Job_Wholes+0(CX)(SI*4)
+	VPSLLVD Y5, Y6, Y6
+	VPSRLD  $0x11, Y6, Y6
+	VPSLLD  $0x10, Y6, Y7
+	VORPS   Y7, Y6, Y6
+	VMOVUPS Y6, Job_Fractions+0(CX)(SI*4)
 	ADDQ    $0x08, SI
-	CMPQ    SI, Stage_Cues+0(AX)
-	JLT     cue6
-	MOVQ    Job_Bulb+0(CX), SI
-	MOVQ    Stage_Chunks+0(AX), DI
+	CMPQ    SI, BX
+	JLT     count9
+	MOVQ    Job_Bulb+0(CX), BX
+	MOVQ    Stage_Chunks+0(AX), SI
+	MOVQ    Stage_Cues+0(AX), SI
+	XORL    DI, DI
 
-chunk7:
-	MOVQ SI, R8
-	XORL R9, R9
+count10:
+	MOVQ         BX, R8
+	VPBROADCASTD Job_Wholes+0(CX)(DI*4), Y4
+	VPBROADCASTD Job_Fractions+0(CX)(DI*4), Y5
+	VMOVUPS      (R8), Y6
+	VPMULLW      Y4, Y6, Y7
+	VPMULHRSW    Y5, Y6, Y6
+	VPADDW       Y7, Y6, Y6
+	VPMAXSW      Y0, Y6, Y7
+	VPMINSW      Y1, Y7, Y7
+	VPCMPEQW     Y7, Y6, Y6
+	VPSUBW       Y2, Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      32(R8), Y6
+	VPMULLW      Y4, Y6, Y4
+	VPMULHRSW    Y5, Y6, Y5
+	VPADDW       Y4, Y5, Y4
+	VPMAXSW      Y0, Y4, Y5
+	VPMINSW      Y1, Y5, Y5
+	VPCMPEQW     Y5, Y4, Y4
+	VPSUBW       Y2, Y4, Y4
+	VPADDW       Y4, Y3, Y3
+	VMOVUPS      Y5, 32(R8)
+	ADDQ         $0x40, BX
+	ADDQ         $0x01, DI
+	CMPQ         DI, SI
+	JLT          count10
+	JMP          chosen5
 
-cue8:
-	VMOVUPS      (R8), Y2
-	VPBROADCASTD Job_Wholes+0(CX)(R9*4), Y3
-	VPBROADCASTD Job_Fractions+0(CX)(R9*4), Y4
-	VPMULLW      Y3, Y2, Y3
-	VPMULHRSW    Y4, Y2, Y2
-	VPADDW       Y3, Y2, Y2
-	VPMAXSW      Y0, Y2, Y3
-	VPMINSW      Y1, Y3, Y3
-	VPCMPEQW     Y3, Y2, Y2
-	VPMOVMSKB    Y2, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Y3, (R8)
-	VMOVUPS      32(R8), Y2
-	VPBROADCASTD Job_Wholes+0(CX)(R9*4), Y3
-	VPBROADCASTD Job_Fractions+0(CX)(R9*4), Y4
-	VPMULLW      Y3, Y2, Y3
-	VPMULHRSW    Y4, Y2, Y2
-	VPADDW       Y3, Y2, Y2
-	VPMAXSW      Y0, Y2, Y3
-	VPMINSW      Y1, Y3, Y3
-	VPCMPEQW     Y3, Y2, Y2
-	VPMOVMSKB    Y2, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Y3, 32(R8)
-	ADDQ         $0x40, R8
-	ADDQ         $0x01, R9
-	CMPQ         R9, Stage_Cues+0(AX)
-	JLT          cue8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk7
+skip6:
+	VPBROADCASTD Job_Wholes+0(CX), Y4
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
 
-chosen2:
-	ADDQ BX, Job_Saturated+0(CX)
+count11:
+	MOVQ     BX, R8
+	VMOVUPS  (R8), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, (R8)
+	VMOVUPS  32(R8), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, 32(R8)
+	ADDQ     $0x40, BX
+	ADDQ     $0x01, DI
+	CMPQ     DI, SI
+	JLT      count11
+
+chosen5:
+	VXORPS     Y0, Y0, Y0
+	VPUNPCKLWD Y0, Y3, Y1
+	VPUNPCKHWD Y0, Y3, Y0
+	VPADDD     Y1, Y0, Y0
+	VPSRAD     $0x1f, Y0, Y1
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Clipped+0(CX)
+
+skip4:
 	LEAQ Job__size+0(CX), CX
 	DECQ DX
-	JNE  job1
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job12:
+	CMPB         Job_Rescales+0(CX), $0x00
+	JEQ          skip13
+	VPBROADCASTD Job_MinWord+0(CX), Y0
+	VPBROADCASTD Job_MaxWord+0(CX), Y1
+	VPBROADCASTD literal0xffffffff<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	CMPQ         Job_Products+0(CX), $0x01
+	JHI          skip15
+	CMPQ         Job_Products+0(CX), $0x00
+	JHI          skip16
+	VXORPS       Y4, Y4, Y4
+	VPBROADCASTD Job_GainBias+0(CX), Y5
+	VPBROADCASTD Job_GainFrac+0(CX), Y6
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count17:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y7
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Y8
+	VMOVAPS      Y5, Y9
+	VPUNPCKHWD   Y4, Y8, Y10
+	VPMADDWD     Y10, Y7, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSRAVD      Y6, Y9, Y9
+	VMOVAPS      Y5, Y10
+	VPUNPCKLWD   Y4, Y8, Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y10, Y10
+	VPSRAVD      Y6, Y10, Y8
+	VPACKSSDW    Y9, Y8, Y8
+	VPMAXSW      Y0, Y8, Y9
+	VPMINSW      Y1, Y9, Y9
+	VPCMPEQW     Y9, Y8, Y8
+	VPSUBW       Y2, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VMOVUPS      Y9, (R9)
+	VMOVUPS      32(R9), Y8
+	VMOVAPS      Y5, Y9
+	VPUNPCKHWD   Y4, Y8, Y10
+	VPMADDWD     Y10, Y7, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSRAVD      Y6, Y9, Y9
+	VMOVAPS      Y5, Y10
+	VPUNPCKLWD   Y4, Y8, Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y10, Y10
+	VPSRAVD      Y6, Y10, Y8
+	VPACKSSDW    Y9, Y8, Y8
+	VPMAXSW      Y0, Y8, Y9
+	VPMINSW      Y1, Y9, Y9
+	VPCMPEQW     Y9, Y8, Y8
+	VPSUBW       Y2, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VMOVUPS      Y9, 32(R9)
+	DECQ         R10
+	JEQ          skip18
+
+chunk19:
+	LEAQ       const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS    (R9), Y8
+	VMOVAPS    Y5, Y9
+	VPUNPCKHWD Y4, Y8, Y10
+	VPMADDWD   Y10, Y7, Y10
+	VPADDD     Y10, Y9, Y9
+	VPSRAVD    Y6, Y9, Y9
+	VMOVAPS    Y5, Y10
+	VPUNPCKLWD Y4, Y8, Y8
+	VPMADDWD   Y8, Y7, Y8
+	VPADDD     Y8, Y10, Y10
+	VPSRAVD    Y6, Y10, Y8
+	VPACKSSDW  Y9, Y8, Y8
+	VPMAXSW    Y0, Y8, Y9
+	VPMINSW    Y1, Y9, Y9
+	VPCMPEQW   Y9, Y8, Y8
+	VPSUBW     Y2, Y8, Y8
+	VPADDW     Y8, Y3, Y3
+	VMOVUPS    Y9, (R9)
+	VMOVUPS    32(R9), Y8
+	VMOVAPS    Y5, Y9
+	VPUNPCKHWD Y4, Y8, Y10
+	VPMADDWD   Y10, Y7, Y10
+	VPADDD     Y10, Y9, Y9
+	VPSRAVD    Y6, Y9, Y9
+	VMOVAPS    Y5, Y10
+	VPUNPCKLWD Y4, Y8, Y8
+	VPMADDWD   Y8, Y7, Y8
+	VPADDD     Y8, Y10, Y10
+	VPSRAVD    Y6, Y10, Y8
+	VPACKSSDW  Y9, Y8, Y8
+	VPMAXSW    Y0, Y8, Y9
+	VPMINSW    Y1, Y9, Y9
+	VPCMPEQW   Y9, Y8, Y8
+	VPSUBW     Y2, Y8, Y8
+	VPADDW     Y8, Y3, Y3
+	VMOVUPS    Y9, 32(R9)
+	DECQ       R10
+	JNE        chunk19
+
+skip18:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count17
+	JMP  chosen14
+
+skip16:
+	VPBROADCASTD Job_GainFrac+0(CX), Y4
+	VPBROADCASTD literal0x00000020<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y5
+	MOVQ         Stage_Cues+0(AX), BX
+	XORL         SI, SI
+
+count20:
+	VMOVUPS Job_Gains+0(CX)(SI*4), Y6
+	VPSRLVD Y4, Y6, Y7
+	VPSLLD  $0x10, Y7, Y8
+	VORPS   Y8, Y7, Y7
+	VMOVUPS Y7, Job_Wholes+0(CX)(SI*4)
+	VPSLLVD Y5, Y6, Y6
+	VPSRLD  $0x11, Y6, Y6
+	VPSLLD  $0x10, Y6, Y7
+	VORPS   Y7, Y6, Y6
+	VMOVUPS Y6, Job_Fractions+0(CX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     count20
+	MOVQ    Job_Bulb+0(CX), BX
+	MOVQ    Stage_Chunks+0(AX), SI
+	MOVQ    Stage_Cues+0(AX), DI
+	XORL    R8, R8
+
+count21:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Wholes+0(CX)(R8*4), Y4
+	VPBROADCASTD Job_Fractions+0(CX)(R8*4), Y5
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Y6
+	VPMULLW      Y4, Y6, Y7
+	VPMULHRSW    Y5, Y6, Y6
+	VPADDW       Y7, Y6, Y6
+	VPMAXSW      Y0, Y6, Y7
+	VPMINSW      Y1, Y7, Y7
+	VPCMPEQW     Y7, Y6, Y6
+	VPSUBW       Y2, Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y6
+	VPMULLW      Y4, Y6, Y7
+	VPMULHRSW    Y5, Y6, Y6
+	VPADDW       Y7, Y6, Y6
+	VPMAXSW      Y0, Y6, Y7
+	VPMINSW      Y1, Y7, Y7
+	VPCMPEQW     Y7, Y6, Y6
+	VPSUBW       Y2, Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	VMOVUPS      Y7, 32(R9)
+	DECQ         R10
+	JEQ          skip22
+
+chunk23:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS   (R9), Y6
+	VPMULLW   Y4, Y6, Y7
+	VPMULHRSW Y5, Y6, Y6
+	VPADDW    Y7, Y6, Y6
+	VPMAXSW   Y0, Y6, Y7
+	VPMINSW   Y1, Y7, Y7
+	VPCMPEQW  Y7, Y6, Y6
+	VPSUBW    Y2, Y6, Y6
+	VPADDW    Y6, Y3, Y3
+	VMOVUPS   Y7, (R9)
+	VMOVUPS   32(R9), Y6
+	VPMULLW   Y4, Y6, Y7
+	VPMULHRSW Y5, Y6, Y6
+	VPADDW    Y7, Y6, Y6
+	VPMAXSW   Y0, Y6, Y7
+	VPMINSW   Y1, Y7, Y7
+	VPCMPEQW  Y7, Y6, Y6
+	VPSUBW    Y2, Y6, Y6
+	VPADDW    Y6, Y3, Y3
+	VMOVUPS   Y7, 32(R9)
+	DECQ      R10
+	JNE       chunk23
+
+skip22:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count21
+	JMP  chosen14
+
+skip15:
+	VPBROADCASTD Job_Wholes+0(CX), Y4
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count24:
+	MOVQ     BX, R9
+	MOVQ     SI, R10
+	VMOVUPS  (R9), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, (R9)
+	VMOVUPS  32(R9), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, 32(R9)
+	DECQ     R10
+	JEQ      skip25
+
+chunk26:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS  (R9), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, (R9)
+	VMOVUPS  32(R9), Y5
+	VPMULLW  Y4, Y5, Y5
+	VPMAXSW  Y0, Y5, Y6
+	VPMINSW  Y1, Y6, Y6
+	VPCMPEQW Y6, Y5, Y5
+	VPSUBW   Y2, Y5, Y5
+	VPADDW   Y5, Y3, Y3
+	VMOVUPS  Y6, 32(R9)
+	DECQ     R10
+	JNE      chunk26
+
+skip25:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count24
+
+chosen14:
+	VXORPS     Y0, Y0, Y0
+	VPUNPCKLWD Y0, Y3, Y1
+	VPUNPCKHWD Y0, Y3, Y0
+	VPADDD     Y1, Y0, Y0
+	VPSRAD     $0x1f, Y0, Y1
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Clipped+0(CX)
+
+skip13:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job12
+
+chosen1:
 	VZEROUPPER
 	RET
 
 DATA literal0x00000020<>+0(SB)/4, $0x00000020
 GLOBL literal0x00000020<>(SB), RODATA|NOPTR, $4
 
-// func sampleLongAVX2(p *byte)
+// func sampleLongDirectAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·sampleLongAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleLongDirectAVX2(SB), NOSPLIT, $8-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -3428,88 +8453,88 @@ cue1:
 
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ   (R8)(DI*1), R11
-	IMUL3Q $0x40, CX, R12
-	ADDQ   Job_Bulb+0(BX), R12
-	IMUL3Q $0x40, R11, R13
-	ADDQ   Job_Weights+0(BX), R13
+count5:
+	IMUL3Q $0x40, CX, R11
+	ADDQ   Job_Bulb+0(BX), R11
+	IMUL3Q $0x40, R8, R12
+	ADDQ   Job_Weights+0(BX), R12
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   Stage_Chunks+0(AX), R14
+	MOVQ   Stage_Chunks+0(AX), R13
+	MOVQ   Stage_Stride+0(AX), R15
 
 span6:
-	MOVQ     Stage_Span+0(AX), R15
-	CMPQ     R15, R14
-	CMOVQGT  R14, R15
-	VMOVUPS  (R12), Y5
-	VPSUBW   (R13), Y5, Y6
+	MOVQ     Stage_Span+0(AX), R14
+	CMPQ     R14, R13
+	CMOVQGT  R13, R14
+	VMOVUPS  (R11), Y5
+	VPSUBW   (R12), Y5, Y6
 	VPMADDWD Y6, Y6, Y6
-	VPSUBW   64(R13), Y5, Y7
+	VPSUBW   64(R12), Y5, Y7
 	VPMADDWD Y7, Y7, Y7
-	VPSUBW   128(R13), Y5, Y8
+	VPSUBW   128(R12), Y5, Y8
 	VPMADDWD Y8, Y8, Y8
-	VPSUBW   192(R13), Y5, Y5
+	VPSUBW   192(R12), Y5, Y5
 	VPMADDWD Y5, Y5, Y5
-	VMOVUPS  32(R12), Y9
-	VPSUBW   32(R13), Y9, Y10
+	VMOVUPS  32(R11), Y9
+	VPSUBW   32(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y6, Y6
-	VPSUBW   96(R13), Y9, Y10
+	VPSUBW   96(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y7, Y7
-	VPSUBW   160(R13), Y9, Y10
+	VPSUBW   160(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y8, Y8
-	VPSUBW   224(R13), Y9, Y9
+	VPSUBW   224(R12), Y9, Y9
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
-	CMPQ     R15, $0x01
+	DECQ     R14
 	JEQ      skip7
+	MOVQ     Stage_Stride+0(AX), BP
 
 chunk8:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ     Stage_Stride+0(AX), R13
-	VMOVUPS  (R12), Y9
-	VPSUBW   (R13), Y9, Y10
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ     BP, R12
+	VMOVUPS  (R11), Y9
+	VPSUBW   (R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y6, Y6
-	VPSUBW   64(R13), Y9, Y10
+	VPSUBW   64(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y7, Y7
-	VPSUBW   128(R13), Y9, Y10
+	VPSUBW   128(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y8, Y8
-	VPSUBW   192(R13), Y9, Y9
+	VPSUBW   192(R12), Y9, Y9
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
-	VMOVUPS  32(R12), Y9
-	VPSUBW   32(R13), Y9, Y10
+	VMOVUPS  32(R11), Y9
+	VPSUBW   32(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y6, Y6
-	VPSUBW   96(R13), Y9, Y10
+	VPSUBW   96(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y7, Y7
-	VPSUBW   160(R13), Y9, Y10
+	VPSUBW   160(R12), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
 	VPADDD   Y10, Y8, Y8
-	VPSUBW   224(R13), Y9, Y9
+	VPSUBW   224(R12), Y9, Y9
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
-	DECQ     R15
-	CMPQ     R15, $0x01
+	DECQ     R14
 	JNE      chunk8
 
 skip7:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ        Stage_Stride+0(AX), R13
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ        R15, R12
 	VXORPS      Y9, Y9, Y9
 	VPUNPCKLDQ  Y9, Y6, Y10
 	VPUNPCKHDQ  Y9, Y6, Y6
@@ -3527,7 +8552,7 @@ skip7:
 	VPUNPCKHDQ  Y9, Y5, Y5
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y5, Y4, Y4
-	SUBQ        Stage_Span+0(AX), R14
+	SUBQ        Stage_Span+0(AX), R13
 	JGT         span6
 	VPERM2I128  $0x20, Y3, Y1, Y5
 	VPERM2I128  $0x31, Y3, Y1, Y1
@@ -3539,16 +8564,18 @@ skip7:
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
 	VPSRLQ      $0x20, Y1, Y2
-	VPMULUDQ    (R10)(R11*8), Y2, Y2
+	VPMULUDQ    (R9)(R8*8), Y2, Y2
 	VPSLLQ      $0x20, Y2, Y2
-	VPMULUDQ    (R10)(R11*8), Y1, Y1
+	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
-	VORPS       (R9)(DI*8), Y1, Y1
+	VORPS       (DI)(R10*8), Y1, Y1
 	VMINPD      Y1, Y0, Y0
-	ADDQ        $0x04, DI
-	CMPQ        DI, DX
-	JNE         group5
-	VMOVUPS     Y0, Job_BestKeys+0(BX)
+	ADDQ        $0x04, R8
+	ADDQ        $0x04, R10
+	CMPQ        R10, DX
+	JLT         count5
+	MOVQ        Job_Keys+0(BX), DI
+	VMOVUPS     Y0, (DI)
 	LEAQ        Job__size+0(BX), BX
 	DECQ        SI
 	JNE         job4
@@ -3575,6 +8602,7 @@ job12:
 	ADDQ   Job_Weights+0(BX), R11
 	VXORPS Y1, Y1, Y1
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
 span13:
 	MOVQ     Stage_Span+0(AX), R13
@@ -3587,12 +8615,13 @@ span13:
 	VPSUBW   32(R11), Y3, Y3
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y2, Y2
-	CMPQ     R13, $0x01
+	DECQ     R13
 	JEQ      skip14
+	MOVQ     Stage_Stride+0(AX), R15
 
 chunk15:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Y3
 	VPSUBW   (R11), Y3, Y3
 	VPMADDWD Y3, Y3, Y3
@@ -3602,12 +8631,11 @@ chunk15:
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y2, Y2
 	DECQ     R13
-	CMPQ     R13, $0x01
 	JNE      chunk15
 
 skip14:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Y3, Y3, Y3
 	VPUNPCKLDQ  Y3, Y2, Y4
 	VPUNPCKHDQ  Y3, Y2, Y2
@@ -3627,7 +8655,10 @@ skip14:
 	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
 	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	TESTQ       DX, DX
+	JEQ         skip17
+	MOVQ        Job_Keys+0(BX), R8
+	VMINPD      (R8), Y1, Y1
 	VPERMQ      $0x4e, Y1, Y2
 	VMINPD      Y2, Y1, Y1
 	VPSHUFD     $0x4e, Y1, Y2
@@ -3636,16 +8667,27 @@ skip14:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job12
-	JMP         chosen9
+	JMP         either16
+
+skip17:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either16:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job12
+	JMP  chosen9
 
 skip11:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job16:
+job18:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -3656,8 +8698,9 @@ job16:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span17:
+span19:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -3673,12 +8716,13 @@ span17:
 	VPSUBW   96(R11), Y5, Y5
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y3, Y3
-	CMPQ     R13, $0x01
-	JEQ      skip18
+	DECQ     R13
+	JEQ      skip20
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk19:
+chunk21:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Y5
 	VPSUBW   (R11), Y5, Y6
 	VPMADDWD Y6, Y6, Y6
@@ -3694,12 +8738,11 @@ chunk19:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y3, Y3
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk19
+	JNE      chunk21
 
-skip18:
+skip20:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Y5, Y5, Y5
 	VPUNPCKLDQ  Y5, Y4, Y6
 	VPUNPCKHDQ  Y5, Y4, Y4
@@ -3710,7 +8753,7 @@ skip18:
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y3, Y2, Y2
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span17
+	JGT         span19
 	VPERM2I128  $0x20, Y1, Y1, Y3
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDQ      Y3, Y1, Y1
@@ -3726,7 +8769,10 @@ skip18:
 	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
 	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	TESTQ       DX, DX
+	JEQ         skip23
+	MOVQ        Job_Keys+0(BX), R8
+	VMINPD      (R8), Y1, Y1
 	VPERMQ      $0x4e, Y1, Y2
 	VMINPD      Y2, Y1, Y1
 	VPSHUFD     $0x4e, Y1, Y2
@@ -3735,18 +8781,29 @@ skip18:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job16
-	JMP         chosen9
+	JMP         either22
+
+skip23:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either22:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job18
+	JMP  chosen9
 
 skip10:
 	CMPQ BX, $0x03
-	JHI  skip20
+	JHI  skip24
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job21:
+job25:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -3758,8 +8815,9 @@ job21:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span22:
+span26:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -3780,12 +8838,13 @@ span22:
 	VPSUBW   160(R11), Y7, Y7
 	VPMADDWD Y7, Y7, Y7
 	VPADDD   Y7, Y4, Y4
-	CMPQ     R13, $0x01
-	JEQ      skip23
+	DECQ     R13
+	JEQ      skip27
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk24:
+chunk28:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Y7
 	VPSUBW   (R11), Y7, Y8
 	VPMADDWD Y8, Y8, Y8
@@ -3807,12 +8866,11 @@ chunk24:
 	VPMADDWD Y7, Y7, Y7
 	VPADDD   Y7, Y4, Y4
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk24
+	JNE      chunk28
 
-skip23:
+skip27:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Y7, Y7, Y7
 	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
@@ -3827,7 +8885,7 @@ skip23:
 	VPADDQ      Y5, Y4, Y4
 	VPADDQ      Y4, Y3, Y3
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span22
+	JGT         span26
 	VPERM2I128  $0x20, Y3, Y1, Y4
 	VPERM2I128  $0x31, Y3, Y1, Y1
 	VPADDQ      Y4, Y1, Y1
@@ -3843,7 +8901,10 @@ skip23:
 	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
 	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	TESTQ       DX, DX
+	JEQ         skip30
+	MOVQ        Job_Keys+0(BX), R8
+	VMINPD      (R8), Y1, Y1
 	VPERMQ      $0x4e, Y1, Y2
 	VMINPD      Y2, Y1, Y1
 	VPSHUFD     $0x4e, Y1, Y2
@@ -3852,16 +8913,29 @@ skip23:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job21
-	JMP         chosen9
+	JMP         either29
 
-skip20:
+skip30:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either29:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen9
+
+skip24:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job25:
+job31:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -3874,8 +8948,9 @@ job25:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span26:
+span32:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -3901,12 +8976,13 @@ span26:
 	VPSUBW   224(R11), Y9, Y9
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
-	CMPQ     R13, $0x01
-	JEQ      skip27
+	DECQ     R13
+	JEQ      skip33
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk28:
+chunk34:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Y9
 	VPSUBW   (R11), Y9, Y10
 	VPMADDWD Y10, Y10, Y10
@@ -3934,12 +9010,11 @@ chunk28:
 	VPMADDWD Y9, Y9, Y9
 	VPADDD   Y9, Y5, Y5
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk28
+	JNE      chunk34
 
-skip27:
+skip33:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Y9, Y9, Y9
 	VPUNPCKLDQ  Y9, Y6, Y10
 	VPUNPCKHDQ  Y9, Y6, Y6
@@ -3958,7 +9033,7 @@ skip27:
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y5, Y4, Y4
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span26
+	JGT         span32
 	VPERM2I128  $0x20, Y3, Y1, Y5
 	VPERM2I128  $0x31, Y3, Y1, Y1
 	VPADDQ      Y5, Y1, Y1
@@ -3974,7 +9049,10 @@ skip27:
 	VPMULUDQ    (R9)(R8*8), Y1, Y1
 	VPADDQ      Y2, Y1, Y1
 	VORPS       Y0, Y1, Y1
-	VMINPD      Job_BestKeys+0(BX), Y1, Y1
+	TESTQ       DX, DX
+	JEQ         skip36
+	MOVQ        Job_Keys+0(BX), R8
+	VMINPD      (R8), Y1, Y1
 	VPERMQ      $0x4e, Y1, Y2
 	VMINPD      Y2, Y1, Y1
 	VPSHUFD     $0x4e, Y1, Y2
@@ -3983,40 +9061,39 @@ skip27:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job25
+	JMP         either35
+
+skip36:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either35:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job31
 
 chosen9:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip30
+	JHI  skip38
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip31
+	JHI  skip39
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job32:
+job40:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
 	IMUL3Q  $0x40, SI, SI
 	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip33
 	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk34:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VPSUBW  Y0, Y1, Y0
@@ -4026,30 +9103,44 @@ chunk34:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk34
+	JEQ     skip41
+	MOVQ    Stage_Stride+0(AX), R9
 
-skip33:
+chunk42:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(DI), Y1
+	VPSUBW  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DI)
+	DECQ    R8
+	JNE     chunk42
+
+skip41:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job32
-	JMP  chosen29
+	JNE  job40
+	JMP  chosen37
 
-skip31:
+skip39:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job35:
+job43:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare36
+	JEQ  rare44
 
-back37:
+back45:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4061,6 +9152,7 @@ back37:
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Y4
 	VMOVUPS      (DI), Y5
 	VPSUBW       Y4, Y5, Y5
@@ -4095,14 +9187,14 @@ back37:
 	VORPS        Y3, Y5, Y5
 	VMOVUPS      Y4, 32(R8)
 	VMOVUPS      Y5, 32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip38
-	MOVQ         Stage_Chunks+0(AX), R9
+	DECQ         R9
+	JEQ          skip46
+	MOVQ         Stage_Stride+0(AX), R10
 
-chunk39:
+chunk47:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
 	VMOVUPS  (R8), Y4
 	VMOVUPS  (DI), Y5
 	VPSUBW   Y4, Y5, Y5
@@ -4138,32 +9230,31 @@ chunk39:
 	VMOVUPS  Y4, 32(R8)
 	VMOVUPS  Y5, 32(SI)
 	DECQ     R9
-	CMPQ     R9, $0x01
-	JNE      chunk39
+	JNE      chunk47
 
-skip38:
+skip46:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job35
-	JMP  chosen29
+	JNE  job43
+	JMP  chosen37
 
-skip30:
+skip38:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip40
+	JHI          skip48
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job41:
+job49:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare42
+	JEQ  rare50
 
-back43:
+back51:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4175,6 +9266,7 @@ back43:
 	VPBROADCASTD Job_Rate+0(DX), Y1
 	VPBROADCASTD Job_GuardMask+0(DX), Y2
 	VPBROADCASTD Job_GuardBias+0(DX), Y3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Y4
 	VMOVUPS      (DI), Y5
 	VPSUBW       Y4, Y5, Y5
@@ -4193,26 +9285,26 @@ back43:
 	VXORPS       Y9, Y4, Y4
 	VXORPS       Y7, Y6, Y6
 	VORPS        Y4, Y6, Y4
-	XORL         R9, R9
+	XORL         R10, R10
 	VXORPS       Y6, Y6, Y6
 	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
 	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
+	VPMOVMSKB    Y4, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare44
+	JNE          rare52
 
-back45:
+back53:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -4233,36 +9325,36 @@ back45:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R9, R9
+	XORL      R10, R10
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	NEGQ      R9
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	NEGQ      R10
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	ADDQ      R9, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R11
+	NOTL      R11
+	ANDL      $0x55555555, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	ADDQ      R10, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare46
+	JNE       rare54
 
-back47:
+back55:
 	VMOVUPS Y9, 32(R8)
 	VMOVUPS Y7, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip48
-	MOVQ    Stage_Chunks+0(AX), R9
+	DECQ    R9
+	JEQ     skip56
+	MOVQ    Stage_Stride+0(AX), R10
 
-chunk49:
+chunk57:
 	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      Stage_Stride+0(AX), R8
-	ADDQ      Stage_Stride+0(AX), SI
+	ADDQ      R10, R8
+	ADDQ      R10, SI
 	VMOVUPS   (R8), Y4
 	VMOVUPS   (DI), Y5
 	VPSUBW    Y4, Y5, Y5
@@ -4281,26 +9373,26 @@ chunk49:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
+	XORL      R11, R11
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare50
+	JNE       rare58
 
-back51:
+back59:
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y7, (SI)
 	VMOVUPS   32(R8), Y4
@@ -4321,53 +9413,52 @@ back51:
 	VXORPS    Y9, Y4, Y4
 	VXORPS    Y7, Y6, Y6
 	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
+	XORL      R11, R11
 	VXORPS    Y6, Y6, Y6
 	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	NEGQ      R11
 	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
+	VPMOVMSKB Y4, R12
+	NOTL      R12
+	ANDL      $0x55555555, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, R11
+	ADDQ      R11, Job_Stalled+0(DX)
 	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare52
+	JNE       rare60
 
-back53:
+back61:
 	VMOVUPS Y9, 32(R8)
 	VMOVUPS Y7, 32(SI)
 	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk49
+	JNE     chunk57
 
-skip48:
+skip56:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job41
-	JMP  chosen29
+	JNE  job49
+	JMP  chosen37
 
-skip40:
+skip48:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job54:
+job62:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare55
+	JEQ  rare63
 
-back56:
+back64:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4392,6 +9483,7 @@ back56:
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Y3
 	VPBROADCASTW Job_Dither+2(DX), Y4
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      (R8), Y5
 	VMOVUPS      (DI), Y6
 	VPSUBW       Y5, Y6, Y6
@@ -4411,9 +9503,9 @@ back56:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare57
+	JNE          rare65
 
-back58:
+back66:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -4435,19 +9527,19 @@ back58:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare59
+	JNE      rare67
 
-back60:
+back68:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip61
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip69
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk62:
+chunk70:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
+	ADDQ     R11, R8
+	ADDQ     R11, SI
 	ADDQ     $0x40, R9
 	VMOVUPS  (R8), Y5
 	VMOVUPS  (DI), Y6
@@ -4468,9 +9560,9 @@ chunk62:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare63
+	JNE      rare71
 
-back64:
+back72:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -4492,128 +9584,61 @@ back64:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare65
+	JNE      rare73
 
-back66:
+back74:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk62
+	JNE     chunk70
 
-skip61:
+skip69:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job54
+	JNE  job62
 
-chosen29:
+chosen37:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare36:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve67:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve67
-	MOVQ (DI)(SI*8), R8
-	JMP  back37
-
-rare42:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve68:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve68
-	MOVQ (DI)(SI*8), R8
-	JMP  back43
-
 rare44:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back45
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
 
-rare46:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back47
+halve75:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve75
+	MOVQ (DI)(SI*8), R8
+	JMP  back45
 
 rare50:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back51
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve76:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve76
+	MOVQ (DI)(SI*8), R8
+	JMP  back51
 
 rare52:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y4
@@ -4637,13 +9662,79 @@ rare52:
 	VMOVAPS      Y4, Y9
 	JMP          back53
 
-rare55:
+rare54:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back55
+
+rare58:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back59
+
+rare60:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y9, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y9, Y5
+	VPMOVMSKB    Y5, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y9, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y7, Y5
+	VPSUBW       Y4, Y9, Y6
+	VPSRAW       $0x0f, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VANDNPS      Y5, Y6, Y7
+	VMOVAPS      Y4, Y9
+	JMP          back61
+
+rare63:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve69:
+halve77:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -4651,75 +9742,9 @@ halve69:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve69
+	JNE  halve77
 	MOVQ (DI)(SI*8), R8
-	JMP  back56
-
-rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back58
-
-rare59:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back60
-
-rare63:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back64
+	JMP  back64
 
 rare65:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
@@ -4743,6 +9768,72 @@ rare65:
 	VMOVAPS      Y7, Y5
 	JMP          back66
 
+rare67:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back68
+
+rare71:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back72
+
+rare73:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back74
+
 // func gainLongAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV
 TEXT ·gainLongAVX2(SB), NOSPLIT, $0-8
@@ -4751,76 +9842,78 @@ TEXT ·gainLongAVX2(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
-	XORL BX, BX
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip2
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue2:
-	IMUL3Q $0x40, BX, SI
-	ADDQ   Job_Bulb+0(CX), SI
+count3:
+	IMUL3Q $0x40, SI, DI
+	ADDQ   Job_Bulb+0(CX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   Stage_Chunks+0(AX), DI
+	MOVQ   Stage_Chunks+0(AX), R8
 
-span3:
-	MOVQ     Stage_Span+0(AX), R8
-	CMPQ     R8, DI
-	CMOVQGT  DI, R8
-	VMOVUPS  (SI), Y4
+span4:
+	MOVQ     Stage_Span+0(AX), R9
+	CMPQ     R9, R8
+	CMOVQGT  R8, R9
+	VMOVUPS  (DI), Y4
 	VPMADDWD Y4, Y4, Y4
-	VMOVUPS  64(SI), Y5
+	VMOVUPS  64(DI), Y5
 	VPMADDWD Y5, Y5, Y5
-	VMOVUPS  128(SI), Y6
+	VMOVUPS  128(DI), Y6
 	VPMADDWD Y6, Y6, Y6
-	VMOVUPS  192(SI), Y7
+	VMOVUPS  192(DI), Y7
 	VPMADDWD Y7, Y7, Y7
-	VMOVUPS  32(SI), Y8
+	VMOVUPS  32(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y4, Y4
-	VMOVUPS  96(SI), Y8
+	VMOVUPS  96(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y5, Y5
-	VMOVUPS  160(SI), Y8
+	VMOVUPS  160(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y6, Y6
-	VMOVUPS  224(SI), Y8
+	VMOVUPS  224(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y7, Y7
-	CMPQ     R8, $0x01
-	JEQ      skip4
+	DECQ     R9
+	JEQ      skip5
 
-chunk5:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Y8
+chunk6:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y4, Y4
-	VMOVUPS  64(SI), Y8
+	VMOVUPS  64(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y5, Y5
-	VMOVUPS  128(SI), Y8
+	VMOVUPS  128(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y6, Y6
-	VMOVUPS  192(SI), Y8
+	VMOVUPS  192(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y7, Y7
-	VMOVUPS  32(SI), Y8
+	VMOVUPS  32(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y4, Y4
-	VMOVUPS  96(SI), Y8
+	VMOVUPS  96(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y5, Y5
-	VMOVUPS  160(SI), Y8
+	VMOVUPS  160(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y6, Y6
-	VMOVUPS  224(SI), Y8
+	VMOVUPS  224(DI), Y8
 	VPMADDWD Y8, Y8, Y8
 	VPADDD   Y8, Y7, Y7
-	DECQ     R8
-	CMPQ     R8, $0x01
-	JNE      chunk5
+	DECQ     R9
+	JNE      chunk6
 
-skip4:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
+skip5:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	VXORPS       Y8, Y8, Y8
 	VPUNPCKLDQ   Y8, Y4, Y9
 	VPUNPCKHDQ   Y8, Y4, Y4
@@ -4838,8 +9931,8 @@ skip4:
 	VPUNPCKHDQ   Y8, Y7, Y5
 	VPADDQ       Y4, Y5, Y4
 	VPADDQ       Y4, Y3, Y3
-	SUBQ         Stage_Span+0(AX), DI
-	JGT          span3
+	SUBQ         Stage_Span+0(AX), R8
+	JGT          span4
 	VPERM2I128   $0x20, Y2, Y0, Y4
 	VPERM2I128   $0x31, Y2, Y0, Y0
 	VPADDQ       Y4, Y0, Y0
@@ -4849,8 +9942,8 @@ skip4:
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VPADDQ       Y2, Y0, Y0
-	MOVQ         $0x4330000000000000, SI
-	VMOVQ        SI, X1
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
 	VORPS        Y1, Y0, Y0
 	VSUBPD       Y1, Y0, Y0
@@ -4867,23 +9960,25 @@ skip4:
 	VMAXPD       Y2, Y0, Y0
 	VMINPD       Y1, Y0, Y0
 	VCVTTPD2DQY  Y0, X0
-	VMOVUPS      X0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x04, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      X0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
-// func sampleAnalogAVX2(p *byte)
+// func sampleAnalogDirectAVX2(p *byte)
 // Requires: AVX, AVX2
-TEXT ·sampleAnalogAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleAnalogDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -4906,6 +10001,7 @@ group5:
 	ADDQ    Job_Bulb+0(SI), R11
 	IMUL3Q  $0x00000240, R9, R12
 	ADDQ    Job_Weights+0(SI), R12
+	MOVQ    Stage_Chunks+0(AX), R13
 	VMOVUPS (R11), Y0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R12), Y0, Y1
 	VMULPS  Y1, Y1, Y1
@@ -4924,13 +10020,13 @@ group5:
 	VMULPS  Y7, Y7, Y7
 	VSUBPS  const_WeightPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+32(R12), Y4, Y4
 	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R13
 	JEQ     skip6
-	MOVQ    Stage_Chunks+0(AX), R13
+	MOVQ    Stage_Stride+0(AX), R14
 
 chunk7:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
-	ADDQ    Stage_Stride+0(AX), R12
+	ADDQ    R14, R12
 	VMOVUPS (R11), Y8
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R12), Y8, Y9
 	VMULPS  Y9, Y9, Y9
@@ -4958,7 +10054,6 @@ chunk7:
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
 	DECQ    R13
-	CMPQ    R13, $0x01
 	JNE     chunk7
 
 skip6:
@@ -4985,6 +10080,7 @@ skip6:
 	ADDQ        Job_Bulb+0(SI), R11
 	IMUL3Q      $0x00000240, R9, R9
 	ADDQ        Job_Weights+0(SI), R9
+	MOVQ        Stage_Chunks+0(AX), R12
 	VMOVUPS     (R11), Y0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R9), Y0, Y1
 	VMULPS      Y1, Y1, Y1
@@ -5003,13 +10099,13 @@ skip6:
 	VMULPS      Y7, Y7, Y7
 	VMULPS      const_SpreadPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+32(R9), Y4, Y4
 	VMULPS      Y4, Y4, Y4
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R12
 	JEQ         skip9
-	MOVQ        Stage_Chunks+0(AX), R12
+	MOVQ        Stage_Stride+0(AX), R13
 
 chunk10:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
-	ADDQ    Stage_Stride+0(AX), R9
+	ADDQ    R13, R9
 	VMOVUPS (R11), Y8
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R9), Y8, Y9
 	VMULPS  Y9, Y9, Y9
@@ -5037,7 +10133,6 @@ chunk10:
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
 	DECQ    R12
-	CMPQ    R12, $0x01
 	JNE     chunk10
 
 skip9:
@@ -5085,19 +10180,20 @@ job14:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Y0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y0, Y0
 	VMULPS  Y0, Y0, Y0
 	VMOVUPS 32(R9), Y1
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+32(R10), Y1, Y1
 	VMULPS  Y1, Y1, Y1
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip15
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk16:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Y2
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y2, Y2
 	VMULPS  Y2, Y2, Y2
@@ -5107,7 +10203,6 @@ chunk16:
 	VMULPS  Y2, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk16
 
 skip15:
@@ -5128,19 +10223,20 @@ skip15:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Y0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y0, Y0
 	VMULPS      Y0, Y0, Y0
 	VMOVUPS     32(R9), Y1
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+32(DI), Y1, Y1
 	VMULPS      Y1, Y1, Y1
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip18
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk19:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Y2
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y2, Y2
 	VMULPS  Y2, Y2, Y2
@@ -5150,7 +10246,6 @@ chunk19:
 	VMULPS  Y2, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk19
 
 skip18:
@@ -5185,6 +10280,7 @@ job20:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Y0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y0, Y1
 	VMULPS  Y1, Y1, Y1
@@ -5195,13 +10291,13 @@ job20:
 	VMULPS  Y3, Y3, Y3
 	VSUBPS  const_WeightPlane*const_ChunkBytes+1*const_Planes*const_ChunkBytes+32(R10), Y2, Y2
 	VMULPS  Y2, Y2, Y2
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip21
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk22:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Y4
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y4, Y5
 	VMULPS  Y5, Y5, Y5
@@ -5217,7 +10313,6 @@ chunk22:
 	VMULPS  Y4, Y4, Y4
 	VADDPS  Y4, Y2, Y2
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk22
 
 skip21:
@@ -5242,6 +10337,7 @@ skip21:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Y0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y0, Y1
 	VMULPS      Y1, Y1, Y1
@@ -5252,13 +10348,13 @@ skip21:
 	VMULPS      Y3, Y3, Y3
 	VMULPS      const_SpreadPlane*const_ChunkBytes+1*const_Planes*const_ChunkBytes+32(DI), Y2, Y2
 	VMULPS      Y2, Y2, Y2
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip24
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk25:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Y4
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y4, Y5
 	VMULPS  Y5, Y5, Y5
@@ -5274,7 +10370,6 @@ chunk25:
 	VMULPS  Y4, Y4, Y4
 	VADDPS  Y4, Y2, Y2
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk25
 
 skip24:
@@ -5315,6 +10410,7 @@ job27:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Y0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y0, Y1
 	VMULPS  Y1, Y1, Y1
@@ -5329,13 +10425,13 @@ job27:
 	VMULPS  Y5, Y5, Y5
 	VSUBPS  const_WeightPlane*const_ChunkBytes+2*const_Planes*const_ChunkBytes+32(R10), Y3, Y3
 	VMULPS  Y3, Y3, Y3
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip28
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk29:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Y6
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y6, Y7
 	VMULPS  Y7, Y7, Y7
@@ -5357,7 +10453,6 @@ chunk29:
 	VMULPS  Y6, Y6, Y6
 	VADDPS  Y6, Y3, Y3
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk29
 
 skip28:
@@ -5383,6 +10478,7 @@ skip28:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Y0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y0, Y1
 	VMULPS      Y1, Y1, Y1
@@ -5397,13 +10493,13 @@ skip28:
 	VMULPS      Y5, Y5, Y5
 	VMULPS      const_SpreadPlane*const_ChunkBytes+2*const_Planes*const_ChunkBytes+32(DI), Y3, Y3
 	VMULPS      Y3, Y3, Y3
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip31
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk32:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Y6
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y6, Y7
 	VMULPS  Y7, Y7, Y7
@@ -5425,7 +10521,6 @@ chunk32:
 	VMULPS  Y6, Y6, Y6
 	VADDPS  Y6, Y3, Y3
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk32
 
 skip31:
@@ -5465,6 +10560,7 @@ job33:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Y0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y0, Y1
 	VMULPS  Y1, Y1, Y1
@@ -5483,13 +10579,13 @@ job33:
 	VMULPS  Y7, Y7, Y7
 	VSUBPS  const_WeightPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+32(R10), Y4, Y4
 	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip34
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk35:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Y8
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Y8, Y9
 	VMULPS  Y9, Y9, Y9
@@ -5517,7 +10613,6 @@ chunk35:
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk35
 
 skip34:
@@ -5544,6 +10639,7 @@ skip34:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Y0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y0, Y1
 	VMULPS      Y1, Y1, Y1
@@ -5562,13 +10658,13 @@ skip34:
 	VMULPS      Y7, Y7, Y7
 	VMULPS      const_SpreadPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+32(DI), Y4, Y4
 	VMULPS      Y4, Y4, Y4
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip37
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk38:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Y8
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Y8, Y9
 	VMULPS  Y9, Y9, Y9
@@ -5596,7 +10692,6 @@ chunk38:
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk38
 
 skip37:
@@ -5760,30 +10855,31 @@ skip44:
 
 job47:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
+	XORL         R9, R9
 
-group48:
-	LEAQ         (R8)(DI*1), R10
-	MOVQ         Job_Wins+0(BX), R11
-	VCVTDQ2PS    (R11)(R10*8), Y1
+count48:
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Y1
 	MOVQ         Job_Chip+0(BX), R10
 	MOVQ         Chip_Lines+0(R10), R11
 	MOVQ         Chip_Scores+0(R10), R10
-	VMULPS       (R10)(DI*8), Y1, Y1
+	VMULPS       (R10)(R9*8), Y1, Y1
 	VPBROADCASTD literal0x80000000<>+0(SB), Y2
 	VPSRAD       $0x1f, Y1, Y3
 	VORPS        Y2, Y3, Y2
 	VXORPS       Y1, Y2, Y1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
+	VORPS        (DI)(R9*8), Y1, Y1
 	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group48
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R9
+	CMPQ         R9, DX
+	JLT          count48
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Y0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
 	JNE          job47
@@ -5816,7 +10912,10 @@ job52:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip54
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -5825,48 +10924,23 @@ job52:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job52
-	JMP          chosen49
+	JMP          either53
+
+skip54:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either53:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job52
+	JMP  chosen49
 
 skip51:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job53:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Y1
-	MOVQ         Job_Chip+0(BX), R8
-	MOVQ         Chip_Lines+0(R8), R9
-	MOVQ         Chip_Scores+0(R8), R8
-	VMULPS       (R8)(DX*8), Y1, Y1
-	VPBROADCASTD literal0x80000000<>+0(SB), Y2
-	VPSRAD       $0x1f, Y1, Y3
-	VORPS        Y2, Y3, Y2
-	VXORPS       Y1, Y2, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job53
-	JMP          chosen49
-
-skip50:
-	CMPQ BX, $0x03
-	JHI  skip54
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -5886,7 +10960,10 @@ job55:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip57
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -5895,16 +10972,29 @@ job55:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job55
-	JMP          chosen49
+	JMP          either56
 
-skip54:
+skip57:
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either56:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job55
+	JMP  chosen49
+
+skip50:
+	CMPQ BX, $0x03
+	JHI  skip58
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job56:
+job59:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -5920,7 +11010,10 @@ job56:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
 	VPMULUDQ     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip61
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
 	VPERMQ       $0x4e, Y1, Y2
 	VMINPD       Y2, Y1, Y1
 	VPSHUFD      $0x4e, Y1, Y2
@@ -5929,20 +11022,83 @@ job56:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job56
+	JMP          either60
+
+skip61:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either60:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job59
+	JMP  chosen49
+
+skip58:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job62:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Y1
+	MOVQ         Job_Chip+0(BX), R8
+	MOVQ         Chip_Lines+0(R8), R9
+	MOVQ         Chip_Scores+0(R8), R8
+	VMULPS       (R8)(DX*8), Y1, Y1
+	VPBROADCASTD literal0x80000000<>+0(SB), Y2
+	VPSRAD       $0x1f, Y1, Y3
+	VORPS        Y2, Y3, Y2
+	VXORPS       Y1, Y2, Y1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
+	VPMULUDQ     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y1
+	TESTQ        DX, DX
+	JEQ          skip64
+	MOVQ         Job_Keys+0(BX), R8
+	VMINPD       (R8), Y1, Y1
+	VPERMQ       $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either63
+
+skip64:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either63:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job62
 
 chosen49:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip58
+	JHI  skip66
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip59
+	JHI  skip67
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job60:
+job68:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	MOVQ    Job_Chip+0(DX), DI
 	MOVQ    Chip_Lines+0(DI), DI
@@ -5952,6 +11108,7 @@ job60:
 	ADDQ    Job_Weights+0(DX), SI
 	IMUL3Q  $0x00000100, CX, R9
 	ADDQ    Job_States+0(DX), R9
+	MOVQ    Stage_Chunks+0(AX), R10
 	VMOVUPS const_WeightPlane*const_ChunkBytes+0(SI), Y0
 	VMOVUPS (R8), Y1
 	VMOVUPS const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R9), Y2
@@ -5970,13 +11127,13 @@ job60:
 	VADDPS  const_ReaderRow*const_ChunkBytes+96(DI), Y0, Y0
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip61
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip69
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk62:
+chunk70:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R11, SI
 	LEAQ    const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ    const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS const_WeightPlane*const_ChunkBytes+0(SI), Y0
@@ -5998,27 +11155,26 @@ chunk62:
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk62
+	JNE     chunk70
 
-skip61:
+skip69:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job60
-	JMP  chosen57
+	JNE  job68
+	JMP  chosen65
 
-skip59:
+skip67:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job63:
+job71:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare64
+	JEQ  rare72
 
-back65:
+back73:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	MOVQ         Job_Chip+0(DX), DI
@@ -6029,6 +11185,7 @@ back65:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R9
 	ADDQ         Job_States+0(DX), R9
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
 	VMOVUPS      (R8), Y1
 	VMOVUPS      const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R9), Y2
@@ -6063,13 +11220,13 @@ back65:
 	VMAXPS       const_LowPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMINPS       const_HighPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMOVUPS      Y0, const_WeightPlane*const_ChunkBytes+32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip66
-	MOVQ         Stage_Chunks+0(AX), R10
+	DECQ         R10
+	JEQ          skip74
+	MOVQ         Stage_Stride+0(AX), R11
 
-chunk67:
+chunk75:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R11, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ         const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
@@ -6107,21 +11264,20 @@ chunk67:
 	VMINPS       const_HighPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMOVUPS      Y0, const_WeightPlane*const_ChunkBytes+32(SI)
 	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk67
+	JNE          chunk75
 
-skip66:
+skip74:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job63
+	JNE  job71
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job68:
+job76:
 	MOVQ         Job_Chip+0(DX), SI
 	MOVQ         Chip_Lines+0(SI), DI
 	CMPB         Chip_Noisy+0(SI), $0x00
-	JEQ          skip69
+	JEQ          skip77
 	MOVQ         Chip_Spreads+0(SI), DI
 	VPBROADCASTD Chip_LeastWeight+0(SI), Y0
 	VPBROADCASTD Chip_MostWeight+0(SI), Y1
@@ -6134,6 +11290,7 @@ job68:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y2
 	VPBROADCASTD literal0x7fffffff<>+0(SB), Y3
 	VANDPS       Y3, Y2, Y2
@@ -6176,13 +11333,13 @@ job68:
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, const_SpreadPlane*const_ChunkBytes+32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip70
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip78
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk71:
+chunk79:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y2
@@ -6228,33 +11385,32 @@ chunk71:
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, const_SpreadPlane*const_ChunkBytes+32(SI)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk71
+	JNE          chunk79
 
-skip70:
-skip69:
+skip78:
+skip77:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job68
-	JMP  chosen57
+	JNE  job76
+	JMP  chosen65
 
-skip58:
+skip66:
 	CMPQ Stage_Learning+0(AX), $0x02
-	JHI  skip72
-	JMP  chosen57
+	JHI  skip80
+	JMP  chosen65
 
-skip72:
+skip80:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job73:
+job81:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare74
+	JEQ  rare82
 
-back75:
+back83:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	MOVQ         Job_Chip+0(DX), DI
@@ -6265,6 +11421,7 @@ back75:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
 	VMOVUPS      (R9), Y1
 	VMOVUPS      const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Y2
@@ -6307,13 +11464,13 @@ back75:
 	VADDPS       Y1, Y0, Y0
 	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+32(R10)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip76
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip84
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk77:
+chunk85:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
@@ -6359,17 +11516,16 @@ chunk77:
 	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+32(R10)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk77
+	JNE          chunk85
 
-skip76:
+skip84:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job73
+	JNE  job81
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job78:
+job86:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         Job_Chip+0(DX), DI
 	MOVQ         Chip_Lines+0(DI), R8
@@ -6379,6 +11535,7 @@ job78:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
 	VMOVUPS      const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Y1
 	VMOVUPS      const_UpPlane*const_ChunkBytes+0(SI), Y2
@@ -6431,13 +11588,13 @@ job78:
 	VMAXPS       const_LowPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMINPS       const_HighPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMOVUPS      Y0, const_WeightPlane*const_ChunkBytes+32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip79
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip87
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk80:
+chunk88:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y0
@@ -6493,21 +11650,20 @@ chunk80:
 	VMINPS       const_HighPlane*const_ChunkBytes+32(SI), Y0, Y0
 	VMOVUPS      Y0, const_WeightPlane*const_ChunkBytes+32(SI)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk80
+	JNE          chunk88
 
-skip79:
+skip87:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job78
+	JNE  job86
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job81:
+job89:
 	MOVQ         Job_Chip+0(DX), SI
 	MOVQ         Chip_Lines+0(SI), DI
 	CMPB         Chip_Noisy+0(SI), $0x00
-	JEQ          skip82
+	JEQ          skip90
 	MOVQ         Chip_Spreads+0(SI), DI
 	VPBROADCASTD Chip_LeastWeight+0(SI), Y0
 	VPBROADCASTD Chip_MostWeight+0(SI), Y1
@@ -6520,6 +11676,7 @@ job81:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y2
 	VPBROADCASTD literal0x7fffffff<>+0(SB), Y3
 	VANDPS       Y3, Y2, Y2
@@ -6562,13 +11719,13 @@ job81:
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, const_SpreadPlane*const_ChunkBytes+32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip83
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip91
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk84:
+chunk92:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Y2
@@ -6614,29 +11771,28 @@ chunk84:
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, const_SpreadPlane*const_ChunkBytes+32(SI)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk84
+	JNE          chunk92
 
-skip83:
-skip82:
+skip91:
+skip90:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job81
+	JNE  job89
 
-chosen57:
+chosen65:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare64:
+rare72:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve85:
+halve93:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6644,17 +11800,17 @@ halve85:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve85
+	JNE  halve93
 	MOVQ (DI)(SI*8), R8
-	JMP  back65
+	JMP  back73
 
-rare74:
+rare82:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve86:
+halve94:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6662,9 +11818,9 @@ halve86:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve86
+	JNE  halve94
 	MOVQ (DI)(SI*8), R8
-	JMP  back75
+	JMP  back83
 
 DATA literal0x40800000<>+0(SB)/4, $0x40800000
 GLOBL literal0x40800000<>(SB), RODATA|NOPTR, $4
@@ -6678,3732 +11834,11 @@ GLOBL literal0xffff8000<>(SB), RODATA|NOPTR, $4
 DATA literal0x7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL literal0x7fffffff<>(SB), RODATA|NOPTR, $4
 
-DATA literal0x3f800000<>+0(SB)/4, $0x3f800000
-GLOBL literal0x3f800000<>(SB), RODATA|NOPTR, $4
-
 DATA literal0x80000000<>+0(SB)/4, $0x80000000
 GLOBL literal0x80000000<>(SB), RODATA|NOPTR, $4
 
 DATA literal0x4b400000<>+0(SB)/4, $0x4b400000
 GLOBL literal0x4b400000<>(SB), RODATA|NOPTR, $4
-
-// func tabulateWordsAVX2(p *byte)
-// Requires: AVX, AVX2
-TEXT ·tabulateWordsAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
-
-job1:
-	XORL BX, BX
-
-cue2:
-	IMUL3Q   $0x40, BX, SI
-	ADDQ     Job_Bulb+0(CX), SI
-	VMOVUPS  (SI), Y0
-	VPMADDWD Y0, Y0, Y0
-	VMOVUPS  64(SI), Y1
-	VPMADDWD Y1, Y1, Y1
-	VMOVUPS  128(SI), Y2
-	VPMADDWD Y2, Y2, Y2
-	VMOVUPS  192(SI), Y3
-	VPMADDWD Y3, Y3, Y3
-	VMOVUPS  32(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VMOVUPS  96(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VMOVUPS  160(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VMOVUPS  224(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip3
-	MOVQ     Stage_Chunks+0(AX), DI
-
-chunk4:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VMOVUPS  64(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VMOVUPS  128(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VMOVUPS  192(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VMOVUPS  32(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VMOVUPS  96(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VMOVUPS  160(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VMOVUPS  224(SI), Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	DECQ     DI
-	CMPQ     DI, $0x01
-	JNE      chunk4
-
-skip3:
-	VPERM2I128  $0x20, Y2, Y0, Y4
-	VPERM2I128  $0x31, Y2, Y0, Y0
-	VPADDD      Y4, Y0, Y0
-	VPERM2I128  $0x20, Y3, Y1, Y2
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDD      Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y0, Y2
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VPADDD      Y2, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
-	VPADDD      Y1, Y0, Y0
-	VPSHUFD     $0x08, Y0, Y0
-	VPERMQ      $0x08, Y0, Y0
-	VMOVAPS     X0, X0
-	VMOVUPS     X0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x04, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue2
-	MOVQ        Job_Tiles+0(CX), BX
-	XORL        SI, SI
-
-tile5:
-	XORL DI, DI
-
-cue6:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk7:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      32(R9), Y9
-	VPBROADCASTD (R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 64(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 128(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 192(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      128(R9), Y8
-	VMOVUPS      160(R9), Y9
-	VPBROADCASTD 4(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 68(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 132(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 196(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      256(R9), Y8
-	VMOVUPS      288(R9), Y9
-	VPBROADCASTD 8(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 72(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 136(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 200(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      384(R9), Y8
-	VMOVUPS      416(R9), Y9
-	VPBROADCASTD 12(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 76(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 140(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 204(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      512(R9), Y8
-	VMOVUPS      544(R9), Y9
-	VPBROADCASTD 16(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 80(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 144(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 208(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      640(R9), Y8
-	VMOVUPS      672(R9), Y9
-	VPBROADCASTD 20(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 84(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 148(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 212(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      768(R9), Y8
-	VMOVUPS      800(R9), Y9
-	VPBROADCASTD 24(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 88(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 152(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 216(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      896(R9), Y8
-	VMOVUPS      928(R9), Y9
-	VPBROADCASTD 28(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 92(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 156(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 220(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1024(R9), Y8
-	VMOVUPS      1056(R9), Y9
-	VPBROADCASTD 32(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 96(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 160(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 224(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1152(R9), Y8
-	VMOVUPS      1184(R9), Y9
-	VPBROADCASTD 36(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 100(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 164(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 228(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1280(R9), Y8
-	VMOVUPS      1312(R9), Y9
-	VPBROADCASTD 40(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 104(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 168(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 232(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1408(R9), Y8
-	VMOVUPS      1440(R9), Y9
-	VPBROADCASTD 44(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 108(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 172(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 236(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1536(R9), Y8
-	VMOVUPS      1568(R9), Y9
-	VPBROADCASTD 48(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 112(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 176(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 240(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1664(R9), Y8
-	VMOVUPS      1696(R9), Y9
-	VPBROADCASTD 52(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 116(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 180(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 244(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1792(R9), Y8
-	VMOVUPS      1824(R9), Y9
-	VPBROADCASTD 56(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 120(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 184(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 248(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1920(R9), Y8
-	VMOVUPS      1952(R9), Y9
-	VPBROADCASTD 60(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 124(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 188(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 252(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk7
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
-	VPADDD       Y0, Y0, Y0
-	VPADDD       (R8)(SI*4), Y8, Y9
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, (R9)(SI*4)
-	VPADDD       Y4, Y4, Y0
-	VPADDD       32(R8)(SI*4), Y8, Y4
-	VPSUBD       Y0, Y4, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
-	VPADDD       Y1, Y1, Y1
-	VPADDD       (R8)(SI*4), Y0, Y4
-	VPSUBD       Y1, Y4, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VPADDD       Y5, Y5, Y1
-	VPADDD       32(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
-	VPADDD       Y2, Y2, Y1
-	VPADDD       (R8)(SI*4), Y0, Y2
-	VPSUBD       Y1, Y2, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VPADDD       Y6, Y6, Y1
-	VPADDD       32(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
-	VPADDD       Y3, Y3, Y1
-	VPADDD       (R8)(SI*4), Y0, Y2
-	VPSUBD       Y1, Y2, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VPADDD       Y7, Y7, Y1
-	VPADDD       32(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x04, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue6
-	XORL         DI, DI
-
-cue8:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk9:
-	VMOVUPS      64(R9), Y8
-	VMOVUPS      96(R9), Y9
-	VPBROADCASTD (R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 64(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 128(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 192(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      192(R9), Y8
-	VMOVUPS      224(R9), Y9
-	VPBROADCASTD 4(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 68(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 132(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 196(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      320(R9), Y8
-	VMOVUPS      352(R9), Y9
-	VPBROADCASTD 8(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 72(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 136(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 200(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      448(R9), Y8
-	VMOVUPS      480(R9), Y9
-	VPBROADCASTD 12(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 76(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 140(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 204(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      576(R9), Y8
-	VMOVUPS      608(R9), Y9
-	VPBROADCASTD 16(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 80(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 144(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 208(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      704(R9), Y8
-	VMOVUPS      736(R9), Y9
-	VPBROADCASTD 20(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 84(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 148(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 212(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      832(R9), Y8
-	VMOVUPS      864(R9), Y9
-	VPBROADCASTD 24(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 88(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 152(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 216(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      960(R9), Y8
-	VMOVUPS      992(R9), Y9
-	VPBROADCASTD 28(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 92(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 156(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 220(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1088(R9), Y8
-	VMOVUPS      1120(R9), Y9
-	VPBROADCASTD 32(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 96(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 160(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 224(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1216(R9), Y8
-	VMOVUPS      1248(R9), Y9
-	VPBROADCASTD 36(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 100(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 164(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 228(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1344(R9), Y8
-	VMOVUPS      1376(R9), Y9
-	VPBROADCASTD 40(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 104(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 168(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 232(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1472(R9), Y8
-	VMOVUPS      1504(R9), Y9
-	VPBROADCASTD 44(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 108(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 172(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 236(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1600(R9), Y8
-	VMOVUPS      1632(R9), Y9
-	VPBROADCASTD 48(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 112(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 176(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 240(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1728(R9), Y8
-	VMOVUPS      1760(R9), Y9
-	VPBROADCASTD 52(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 116(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 180(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 244(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1856(R9), Y8
-	VMOVUPS      1888(R9), Y9
-	VPBROADCASTD 56(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 120(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 184(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 248(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	VMOVUPS      1984(R9), Y8
-	VMOVUPS      2016(R9), Y9
-	VPBROADCASTD 60(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y0, Y0
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VPBROADCASTD 124(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y1, Y1
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VPBROADCASTD 188(R8), Y10
-	VPMADDWD     Y8, Y10, Y11
-	VPADDD       Y11, Y2, Y2
-	VPMADDWD     Y9, Y10, Y10
-	VPADDD       Y10, Y6, Y6
-	VPBROADCASTD 252(R8), Y10
-	VPMADDWD     Y8, Y10, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDWD     Y9, Y10, Y8
-	VPADDD       Y8, Y7, Y7
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk9
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
-	VPADDD       Y0, Y0, Y0
-	VPADDD       64(R8)(SI*4), Y8, Y9
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, 64(R9)(SI*4)
-	VPADDD       Y4, Y4, Y0
-	VPADDD       96(R8)(SI*4), Y8, Y4
-	VPSUBD       Y0, Y4, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
-	VPADDD       Y1, Y1, Y1
-	VPADDD       64(R8)(SI*4), Y0, Y4
-	VPSUBD       Y1, Y4, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VPADDD       Y5, Y5, Y1
-	VPADDD       96(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
-	VPADDD       Y2, Y2, Y1
-	VPADDD       64(R8)(SI*4), Y0, Y2
-	VPSUBD       Y1, Y2, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VPADDD       Y6, Y6, Y1
-	VPADDD       96(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
-	VPADDD       Y3, Y3, Y1
-	VPADDD       64(R8)(SI*4), Y0, Y2
-	VPSUBD       Y1, Y2, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VPADDD       Y7, Y7, Y1
-	VPADDD       96(R8)(SI*4), Y0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x04, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue8
-	ADDQ         Stage_TileBytes+0(AX), BX
-	ADDQ         $0x20, SI
-	CMPQ         SI, Stage_Subnet+0(AX)
-	JLT          tile5
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
-	VZEROUPPER
-	RET
-
-// func sampleWordsAVX2(p *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·sampleWordsAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	XORL CX, CX
-
-cue1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-4, DX
-	JEQ  skip3
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job4:
-	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-	MOVQ         CX, R11
-	IMULQ        Stage_TableBytes+0(AX), R11
-	ADDQ         Job_Table+0(BX), R11
-
-group5:
-	LEAQ      (R8)(DI*1), R12
-	VPMOVZXDQ (R11)(R12*4), Y1
-	VPMULUDQ  (R10)(R12*8), Y1, Y1
-	VORPS     (R9)(DI*8), Y1, Y1
-	VMINPD    Y1, Y0, Y0
-	ADDQ      $0x04, DI
-	CMPQ      DI, DX
-	JNE       group5
-	VMOVUPS   Y0, Job_BestKeys+0(BX)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip7
-	CMPQ    BX, $0x01
-	JHI     skip8
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job9:
-	MOVL      Job_Firsts+0(BX)(CX*4), DI
-	LEAQ      (DI)(DX*1), R8
-	MOVQ      Job_Wins+0(BX), R9
-	MOVQ      CX, R10
-	IMULQ     Stage_TableBytes+0(AX), R10
-	ADDQ      Job_Table+0(BX), R10
-	VPMOVZXDQ (R10)(R8*4), Y1
-	VPMULUDQ  (R9)(R8*8), Y1, Y1
-	VORPS     Y0, Y1, Y1
-	VMINPD    Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ    $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VMOVD     X1, R8
-	ANDL      Stage_IndexMask+0(AX), R8
-	ADDL      DI, R8
-	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job9
-	JMP       chosen6
-
-skip8:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job10:
-	MOVL      Job_Firsts+0(BX)(CX*4), DI
-	LEAQ      (DI)(DX*1), R8
-	MOVQ      Job_Wins+0(BX), R9
-	MOVQ      CX, R10
-	IMULQ     Stage_TableBytes+0(AX), R10
-	ADDQ      Job_Table+0(BX), R10
-	VPMOVZXDQ (R10)(R8*4), Y1
-	VPMULUDQ  (R9)(R8*8), Y1, Y1
-	VORPS     Y0, Y1, Y1
-	VMINPD    Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ    $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VMOVD     X1, R8
-	ANDL      Stage_IndexMask+0(AX), R8
-	ADDL      DI, R8
-	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job10
-	JMP       chosen6
-
-skip7:
-	CMPQ BX, $0x03
-	JHI  skip11
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job12:
-	MOVL      Job_Firsts+0(BX)(CX*4), DI
-	LEAQ      (DI)(DX*1), R8
-	MOVQ      Job_Wins+0(BX), R9
-	MOVQ      CX, R10
-	IMULQ     Stage_TableBytes+0(AX), R10
-	ADDQ      Job_Table+0(BX), R10
-	VPMOVZXDQ (R10)(R8*4), Y1
-	VPMULUDQ  (R9)(R8*8), Y1, Y1
-	VORPS     Y0, Y1, Y1
-	VMINPD    Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ    $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VMOVD     X1, R8
-	ANDL      Stage_IndexMask+0(AX), R8
-	ADDL      DI, R8
-	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job12
-	JMP       chosen6
-
-skip11:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL      Job_Firsts+0(BX)(CX*4), DI
-	LEAQ      (DI)(DX*1), R8
-	MOVQ      Job_Wins+0(BX), R9
-	MOVQ      CX, R10
-	IMULQ     Stage_TableBytes+0(AX), R10
-	ADDQ      Job_Table+0(BX), R10
-	VPMOVZXDQ (R10)(R8*4), Y1
-	VPMULUDQ  (R9)(R8*8), Y1, Y1
-	VORPS     Y0, Y1, Y1
-	VMINPD    Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ    $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VMOVD     X1, R8
-	ANDL      Stage_IndexMask+0(AX), R8
-	ADDL      DI, R8
-	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job13
-
-chosen6:
-skip2:
-	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip15
-	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip16
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job17:
-	MOVL    Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q  $0x40, CX, DI
-	ADDQ    Job_Bulb+0(DX), DI
-	IMUL3Q  $0x40, SI, SI
-	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip18
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk19:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VPSUBW  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk19
-
-skip18:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job17
-	JMP  chosen14
-
-skip16:
-	MOVL         $0xffffffff, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job20:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare21
-
-back22:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Y1
-	VPBROADCASTD Job_GuardMask+0(DX), Y2
-	VPBROADCASTD Job_GuardBias+0(DX), Y3
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (DI), Y5
-	VPSUBW       Y4, Y5, Y5
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      (SI), Y6
-	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMULHW      Y1, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMAXUW      Y7, Y6, Y5
-	VPCMPEQW     Y5, Y6, Y5
-	VPSUBW       Y0, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VANDPS       Y2, Y6, Y5
-	VORPS        Y3, Y5, Y5
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y5, (SI)
-	VMOVUPS      32(R8), Y4
-	VMOVUPS      32(DI), Y5
-	VPSUBW       Y4, Y5, Y5
-	VMOVUPS      Y5, 32(DI)
-	VMOVUPS      32(SI), Y6
-	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMULHW      Y1, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMAXUW      Y7, Y6, Y5
-	VPCMPEQW     Y5, Y6, Y5
-	VPSUBW       Y0, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VANDPS       Y2, Y6, Y5
-	VORPS        Y3, Y5, Y5
-	VMOVUPS      Y4, 32(R8)
-	VMOVUPS      Y5, 32(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip23
-	MOVQ         Stage_Chunks+0(AX), R9
-
-chunk24:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
-	VMOVUPS  (R8), Y4
-	VMOVUPS  (DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, (DI)
-	VMOVUPS  (SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	VMOVUPS  Y4, 32(R8)
-	VMOVUPS  Y5, 32(SI)
-	DECQ     R9
-	CMPQ     R9, $0x01
-	JNE      chunk24
-
-skip23:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job20
-	JMP  chosen14
-
-skip15:
-	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip25
-	MOVL         $0xffffffff, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job26:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare27
-
-back28:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Y1
-	VPBROADCASTD Job_GuardMask+0(DX), Y2
-	VPBROADCASTD Job_GuardBias+0(DX), Y3
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (DI), Y5
-	VPSUBW       Y4, Y5, Y5
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      (SI), Y6
-	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y8
-	VPMULHW      Y1, Y5, Y9
-	VPADDW       Y9, Y4, Y9
-	VPMAXUW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y8, Y7
-	VPSUBW       Y0, Y7, Y7
-	VPADDW       Y7, Y9, Y9
-	VANDPS       Y2, Y8, Y7
-	VORPS        Y3, Y7, Y7
-	VXORPS       Y9, Y4, Y4
-	VXORPS       Y7, Y6, Y6
-	VORPS        Y4, Y6, Y4
-	XORL         R9, R9
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
-	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare29
-
-back30:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R9, R9
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	NEGQ      R9
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R10
-	NOTL      R10
-	ANDL      $0x55555555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, R9
-	ADDQ      R9, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare31
-
-back32:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip33
-	MOVQ    Stage_Chunks+0(AX), R9
-
-chunk34:
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      Stage_Stride+0(AX), R8
-	ADDQ      Stage_Stride+0(AX), SI
-	VMOVUPS   (R8), Y4
-	VMOVUPS   (DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   (SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare35
-
-back36:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare37
-
-back38:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk34
-
-skip33:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job26
-	JMP  chosen14
-
-skip25:
-	MOVL         $0xffffffff, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job39:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare40
-
-back41:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Y1
-	VPBROADCASTD Job_GuardMask+0(DX), Y2
-	MOVL         Job_Dither+0(DX), R9
-	MOVQ         R9, R10
-	SHLL         $0x0d, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHRL         $0x11, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHLL         $0x05, R10
-	XORL         R10, R9
-	MOVL         R9, Job_Dither+0(DX)
-	MOVQ         Stage_Lanes+0(AX), R9
-	VPBROADCASTW Job_Dither+0(DX), Y3
-	VPBROADCASTW Job_Dither+2(DX), Y4
-	VMOVUPS      (R8), Y5
-	VMOVUPS      (DI), Y6
-	VPSUBW       Y5, Y6, Y6
-	VMOVUPS      Y6, (DI)
-	VMOVUPS      (SI), Y7
-	VPMULLW      (R9), Y4, Y8
-	VPADDW       Y8, Y3, Y8
-	VPSRLW       Job_GuardShift+0(DX), Y8, Y8
-	VORPS        Y8, Y7, Y7
-	VPMULLW      Y1, Y6, Y8
-	VPADDW       Y8, Y7, Y7
-	VPMULHW      Y1, Y6, Y6
-	VPADDW       Y6, Y5, Y5
-	VPMAXUW      Y8, Y7, Y6
-	VPCMPEQW     Y6, Y7, Y6
-	VPSUBW       Y0, Y6, Y6
-	VPADDW       Y6, Y5, Y5
-	VANDPS       Y2, Y7, Y6
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare42
-
-back43:
-	VMOVUPS  Y5, (R8)
-	VMOVUPS  Y6, (SI)
-	VMOVUPS  32(R8), Y5
-	VMOVUPS  32(DI), Y6
-	VPSUBW   Y5, Y6, Y6
-	VMOVUPS  Y6, 32(DI)
-	VMOVUPS  32(SI), Y7
-	VPMULLW  32(R9), Y4, Y8
-	VPADDW   Y8, Y3, Y8
-	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
-	VORPS    Y8, Y7, Y7
-	VPMULLW  Y1, Y6, Y8
-	VPADDW   Y8, Y7, Y7
-	VPMULHW  Y1, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VPMAXUW  Y8, Y7, Y6
-	VPCMPEQW Y6, Y7, Y6
-	VPSUBW   Y0, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VANDPS   Y2, Y7, Y6
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare44
-
-back45:
-	VMOVUPS Y5, 32(R8)
-	VMOVUPS Y6, 32(SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip46
-	MOVQ    Stage_Chunks+0(AX), R10
-
-chunk47:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     Stage_Stride+0(AX), R8
-	ADDQ     Stage_Stride+0(AX), SI
-	ADDQ     $0x40, R9
-	VMOVUPS  (R8), Y5
-	VMOVUPS  (DI), Y6
-	VPSUBW   Y5, Y6, Y6
-	VMOVUPS  Y6, (DI)
-	VMOVUPS  (SI), Y7
-	VPMULLW  (R9), Y4, Y8
-	VPADDW   Y8, Y3, Y8
-	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
-	VORPS    Y8, Y7, Y7
-	VPMULLW  Y1, Y6, Y8
-	VPADDW   Y8, Y7, Y7
-	VPMULHW  Y1, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VPMAXUW  Y8, Y7, Y6
-	VPCMPEQW Y6, Y7, Y6
-	VPSUBW   Y0, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VANDPS   Y2, Y7, Y6
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare48
-
-back49:
-	VMOVUPS  Y5, (R8)
-	VMOVUPS  Y6, (SI)
-	VMOVUPS  32(R8), Y5
-	VMOVUPS  32(DI), Y6
-	VPSUBW   Y5, Y6, Y6
-	VMOVUPS  Y6, 32(DI)
-	VMOVUPS  32(SI), Y7
-	VPMULLW  32(R9), Y4, Y8
-	VPADDW   Y8, Y3, Y8
-	VPSRLW   Job_GuardShift+0(DX), Y8, Y8
-	VORPS    Y8, Y7, Y7
-	VPMULLW  Y1, Y6, Y8
-	VPADDW   Y8, Y7, Y7
-	VPMULHW  Y1, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VPMAXUW  Y8, Y7, Y6
-	VPCMPEQW Y6, Y7, Y6
-	VPSUBW   Y0, Y6, Y6
-	VPADDW   Y6, Y5, Y5
-	VANDPS   Y2, Y7, Y6
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare50
-
-back51:
-	VMOVUPS Y5, 32(R8)
-	VMOVUPS Y6, 32(SI)
-	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk47
-
-skip46:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job39
-
-chosen14:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip52
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job53:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, SI, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         SI, R8
-	SHRQ         $0x05, R8
-	IMULQ        Stage_TileBytes+0(AX), R8
-	ADDQ         Job_Tiles+0(DX), R8
-	MOVQ         SI, R9
-	ANDQ         $0x1f, R9
-	VXORPS       Y0, Y0, Y0
-	VPBROADCASTD literal0x01000100<>+0(SB), Y1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk54:
-	VMOVUPS  (DI), Y1
-	VPMADDWD Y1, Y1, Y1
-	VPADDD   Y1, Y0, Y0
-	VMOVUPS  32(DI), Y1
-	VPMADDWD Y1, Y1, Y1
-	VPADDD   Y1, Y0, Y0
-	MOVL     (DI), R11
-	MOVL     R11, (R8)(R9*4)
-	MOVL     4(DI), R11
-	MOVL     R11, 128(R8)(R9*4)
-	MOVL     8(DI), R11
-	MOVL     R11, 256(R8)(R9*4)
-	MOVL     12(DI), R11
-	MOVL     R11, 384(R8)(R9*4)
-	MOVL     16(DI), R11
-	MOVL     R11, 512(R8)(R9*4)
-	MOVL     20(DI), R11
-	MOVL     R11, 640(R8)(R9*4)
-	MOVL     24(DI), R11
-	MOVL     R11, 768(R8)(R9*4)
-	MOVL     28(DI), R11
-	MOVL     R11, 896(R8)(R9*4)
-	MOVL     32(DI), R11
-	MOVL     R11, 1024(R8)(R9*4)
-	MOVL     36(DI), R11
-	MOVL     R11, 1152(R8)(R9*4)
-	MOVL     40(DI), R11
-	MOVL     R11, 1280(R8)(R9*4)
-	MOVL     44(DI), R11
-	MOVL     R11, 1408(R8)(R9*4)
-	MOVL     48(DI), R11
-	MOVL     R11, 1536(R8)(R9*4)
-	MOVL     52(DI), R11
-	MOVL     R11, 1664(R8)(R9*4)
-	MOVL     56(DI), R11
-	MOVL     R11, 1792(R8)(R9*4)
-	MOVL     60(DI), R11
-	MOVL     R11, 1920(R8)(R9*4)
-	ADDQ     Stage_Stride+0(AX), DI
-	ADDQ     $0x00000800, R8
-	DECQ     R10
-	JNE      chunk54
-	VPERMQ   $0x4e, Y0, Y1
-	VPADDD   Y1, Y0, Y0
-	VPSHUFD  $0x4e, Y0, Y1
-	VPADDD   Y1, Y0, Y0
-	VPSRLQ   $0x20, Y0, Y1
-	VPADDD   Y1, Y0, Y0
-	MOVQ     Job_Norms+0(DX), DI
-	VMOVD    X0, (DI)(SI*4)
-	MOVQ     CX, DI
-	ANDQ     $-4, DI
-
-later55:
-	IMUL3Q   $0x40, SI, R8
-	ADDQ     Job_Weights+0(DX), R8
-	IMUL3Q   $0x40, DI, R9
-	ADDQ     Job_Bulb+0(DX), R9
-	VMOVUPS  (R8), Y0
-	VPSUBW   (R9), Y0, Y1
-	VPMADDWD Y1, Y1, Y1
-	VPSUBW   64(R9), Y0, Y2
-	VPMADDWD Y2, Y2, Y2
-	VPSUBW   128(R9), Y0, Y3
-	VPMADDWD Y3, Y3, Y3
-	VPSUBW   192(R9), Y0, Y0
-	VPMADDWD Y0, Y0, Y0
-	VMOVUPS  32(R8), Y4
-	VPSUBW   32(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	VPSUBW   96(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   160(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   224(R9), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip56
-	MOVQ     Stage_Chunks+0(AX), R10
-
-chunk57:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R8
-	VMOVUPS  (R8), Y4
-	VPSUBW   (R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	VPSUBW   64(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   128(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   192(R9), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VMOVUPS  32(R8), Y4
-	VPSUBW   32(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y1, Y1
-	VPSUBW   96(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y2, Y2
-	VPSUBW   160(R9), Y4, Y5
-	VPMADDWD Y5, Y5, Y5
-	VPADDD   Y5, Y3, Y3
-	VPSUBW   224(R9), Y4, Y4
-	VPMADDWD Y4, Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	DECQ     R10
-	CMPQ     R10, $0x01
-	JNE      chunk57
-
-skip56:
-	VPERM2I128  $0x20, Y3, Y1, Y4
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VPADDD      Y4, Y1, Y1
-	VPERM2I128  $0x20, Y0, Y2, Y3
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VPADDD      Y3, Y0, Y0
-	VPUNPCKLQDQ Y0, Y1, Y2
-	VPUNPCKHQDQ Y0, Y1, Y0
-	VPADDD      Y2, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
-	VPADDD      Y1, Y0, Y0
-	VMOVUPS     Y0, Job_Scratch+0(DX)
-	MOVQ        DI, R8
-	IMULQ       Stage_TableBytes+0(AX), R8
-	ADDQ        Job_Table+0(DX), R8
-	MOVL        Job_Scratch+0(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+8(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+16(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+24(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	ADDQ        $0x04, DI
-	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later55
-	LEAQ        Job__size+0(DX), DX
-	DECQ        BX
-	JNE         job53
-
-skip52:
-	ADDQ $0x01, CX
-	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
-	VZEROUPPER
-	RET
-
-rare21:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve58:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve58
-	MOVQ (DI)(SI*8), R8
-	JMP  back22
-
-rare27:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve59:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve59
-	MOVQ (DI)(SI*8), R8
-	JMP  back28
-
-rare29:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back30
-
-rare31:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back32
-
-rare35:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back36
-
-rare37:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
-	JMP          back38
-
-rare40:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve60:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve60
-	MOVQ (DI)(SI*8), R8
-	JMP  back41
-
-rare42:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back43
-
-rare44:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back45
-
-rare48:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back49
-
-rare50:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back51
-
-DATA literal0x01000100<>+0(SB)/4, $0x01000100
-GLOBL literal0x01000100<>(SB), RODATA|NOPTR, $4
-
-// func tabulateFloatsAVX2(p *byte)
-// Requires: AVX, AVX2, FMA3
-TEXT ·tabulateFloatsAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
-
-job1:
-	XORL BX, BX
-
-cue2:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Y0
-	VMULPS  Y0, Y0, Y0
-	VMOVUPS 64(SI), Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 128(SI), Y2
-	VMULPS  Y2, Y2, Y2
-	VMOVUPS 192(SI), Y3
-	VMULPS  Y3, Y3, Y3
-	VMOVUPS 32(SI), Y4
-	VMULPS  Y4, Y4, Y4
-	VMOVUPS 96(SI), Y5
-	VMULPS  Y5, Y5, Y5
-	VMOVUPS 160(SI), Y6
-	VMULPS  Y6, Y6, Y6
-	VMOVUPS 224(SI), Y7
-	VMULPS  Y7, Y7, Y7
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip3
-	MOVQ    Stage_Chunks+0(AX), DI
-
-chunk4:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y0, Y0
-	VMOVUPS 64(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y1, Y1
-	VMOVUPS 128(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y2, Y2
-	VMOVUPS 192(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y3, Y3
-	VMOVUPS 32(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y4, Y4
-	VMOVUPS 96(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y5, Y5
-	VMOVUPS 160(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 224(SI), Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	DECQ    DI
-	CMPQ    DI, $0x01
-	JNE     chunk4
-
-skip3:
-	VADDPS      Y4, Y0, Y0
-	VADDPS      Y5, Y1, Y1
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VPERM2I128  $0x20, Y2, Y0, Y4
-	VPERM2I128  $0x31, Y2, Y0, Y0
-	VADDPS      Y4, Y0, Y0
-	VPERM2I128  $0x20, Y3, Y1, Y2
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VADDPS      Y2, Y1, Y1
-	VPUNPCKLQDQ Y1, Y0, Y2
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VADDPS      Y2, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
-	VADDPS      Y1, Y0, Y0
-	VPSHUFD     $0x08, Y0, Y0
-	VPERMQ      $0x08, Y0, Y0
-	VMOVAPS     X0, X0
-	VMOVUPS     X0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x04, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue2
-	MOVQ        Job_Tiles+0(CX), BX
-	XORL        SI, SI
-
-tile5:
-	XORL DI, DI
-
-cue6:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk7:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      32(R9), Y9
-	VPBROADCASTD (R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 64(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 128(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 192(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      128(R9), Y8
-	VMOVUPS      160(R9), Y9
-	VPBROADCASTD 4(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 68(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 132(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 196(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      256(R9), Y8
-	VMOVUPS      288(R9), Y9
-	VPBROADCASTD 8(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 72(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 136(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 200(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      384(R9), Y8
-	VMOVUPS      416(R9), Y9
-	VPBROADCASTD 12(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 76(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 140(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 204(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      512(R9), Y8
-	VMOVUPS      544(R9), Y9
-	VPBROADCASTD 16(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 80(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 144(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 208(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      640(R9), Y8
-	VMOVUPS      672(R9), Y9
-	VPBROADCASTD 20(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 84(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 148(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 212(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      768(R9), Y8
-	VMOVUPS      800(R9), Y9
-	VPBROADCASTD 24(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 88(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 152(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 216(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      896(R9), Y8
-	VMOVUPS      928(R9), Y9
-	VPBROADCASTD 28(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 92(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 156(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 220(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1024(R9), Y8
-	VMOVUPS      1056(R9), Y9
-	VPBROADCASTD 32(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 96(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 160(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 224(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1152(R9), Y8
-	VMOVUPS      1184(R9), Y9
-	VPBROADCASTD 36(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 100(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 164(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 228(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1280(R9), Y8
-	VMOVUPS      1312(R9), Y9
-	VPBROADCASTD 40(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 104(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 168(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 232(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1408(R9), Y8
-	VMOVUPS      1440(R9), Y9
-	VPBROADCASTD 44(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 108(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 172(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 236(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1536(R9), Y8
-	VMOVUPS      1568(R9), Y9
-	VPBROADCASTD 48(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 112(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 176(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 240(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1664(R9), Y8
-	VMOVUPS      1696(R9), Y9
-	VPBROADCASTD 52(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 116(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 180(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 244(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1792(R9), Y8
-	VMOVUPS      1824(R9), Y9
-	VPBROADCASTD 56(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 120(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 184(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 248(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1920(R9), Y8
-	VMOVUPS      1952(R9), Y9
-	VPBROADCASTD 60(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 124(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 188(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 252(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk7
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
-	VADDPS       Y0, Y0, Y0
-	VADDPS       (R8)(SI*4), Y8, Y9
-	VSUBPS       Y0, Y9, Y0
-	VMOVUPS      Y0, (R9)(SI*4)
-	VADDPS       Y4, Y4, Y0
-	VADDPS       32(R8)(SI*4), Y8, Y4
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
-	VADDPS       Y1, Y1, Y1
-	VADDPS       (R8)(SI*4), Y0, Y4
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VADDPS       Y5, Y5, Y1
-	VADDPS       32(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
-	VADDPS       Y2, Y2, Y1
-	VADDPS       (R8)(SI*4), Y0, Y2
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VADDPS       Y6, Y6, Y1
-	VADDPS       32(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
-	VADDPS       Y3, Y3, Y1
-	VADDPS       (R8)(SI*4), Y0, Y2
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (R9)(SI*4)
-	VADDPS       Y7, Y7, Y1
-	VADDPS       32(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x04, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue6
-	XORL         DI, DI
-
-cue8:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk9:
-	VMOVUPS      64(R9), Y8
-	VMOVUPS      96(R9), Y9
-	VPBROADCASTD (R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 64(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 128(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 192(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      192(R9), Y8
-	VMOVUPS      224(R9), Y9
-	VPBROADCASTD 4(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 68(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 132(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 196(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      320(R9), Y8
-	VMOVUPS      352(R9), Y9
-	VPBROADCASTD 8(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 72(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 136(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 200(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      448(R9), Y8
-	VMOVUPS      480(R9), Y9
-	VPBROADCASTD 12(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 76(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 140(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 204(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      576(R9), Y8
-	VMOVUPS      608(R9), Y9
-	VPBROADCASTD 16(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 80(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 144(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 208(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      704(R9), Y8
-	VMOVUPS      736(R9), Y9
-	VPBROADCASTD 20(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 84(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 148(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 212(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      832(R9), Y8
-	VMOVUPS      864(R9), Y9
-	VPBROADCASTD 24(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 88(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 152(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 216(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      960(R9), Y8
-	VMOVUPS      992(R9), Y9
-	VPBROADCASTD 28(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 92(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 156(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 220(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1088(R9), Y8
-	VMOVUPS      1120(R9), Y9
-	VPBROADCASTD 32(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 96(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 160(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 224(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1216(R9), Y8
-	VMOVUPS      1248(R9), Y9
-	VPBROADCASTD 36(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 100(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 164(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 228(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1344(R9), Y8
-	VMOVUPS      1376(R9), Y9
-	VPBROADCASTD 40(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 104(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 168(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 232(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1472(R9), Y8
-	VMOVUPS      1504(R9), Y9
-	VPBROADCASTD 44(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 108(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 172(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 236(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1600(R9), Y8
-	VMOVUPS      1632(R9), Y9
-	VPBROADCASTD 48(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 112(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 176(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 240(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1728(R9), Y8
-	VMOVUPS      1760(R9), Y9
-	VPBROADCASTD 52(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 116(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 180(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 244(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1856(R9), Y8
-	VMOVUPS      1888(R9), Y9
-	VPBROADCASTD 56(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 120(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 184(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 248(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	VMOVUPS      1984(R9), Y8
-	VMOVUPS      2016(R9), Y9
-	VPBROADCASTD 60(R8), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y4
-	VPBROADCASTD 124(R8), Y10
-	VFMADD231PS  Y8, Y10, Y1
-	VFMADD231PS  Y9, Y10, Y5
-	VPBROADCASTD 188(R8), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y6
-	VPBROADCASTD 252(R8), Y10
-	VFMADD231PS  Y8, Y10, Y3
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk9
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Y8
-	VADDPS       Y0, Y0, Y0
-	VADDPS       64(R8)(SI*4), Y8, Y9
-	VSUBPS       Y0, Y9, Y0
-	VMOVUPS      Y0, 64(R9)(SI*4)
-	VADDPS       Y4, Y4, Y0
-	VADDPS       96(R8)(SI*4), Y8, Y4
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Y0
-	VADDPS       Y1, Y1, Y1
-	VADDPS       64(R8)(SI*4), Y0, Y4
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VADDPS       Y5, Y5, Y1
-	VADDPS       96(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Y0
-	VADDPS       Y2, Y2, Y1
-	VADDPS       64(R8)(SI*4), Y0, Y2
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VADDPS       Y6, Y6, Y1
-	VADDPS       96(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Y0
-	VADDPS       Y3, Y3, Y1
-	VADDPS       64(R8)(SI*4), Y0, Y2
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      Y1, 64(R9)(SI*4)
-	VADDPS       Y7, Y7, Y1
-	VADDPS       96(R8)(SI*4), Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x04, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue8
-	ADDQ         Stage_TileBytes+0(AX), BX
-	ADDQ         $0x20, SI
-	CMPQ         SI, Stage_Subnet+0(AX)
-	JLT          tile5
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
-	VZEROUPPER
-	RET
-
-// func sampleFloatsAVX2(p *byte)
-// Requires: AVX, AVX2, FMA3, POPCNT
-TEXT ·sampleFloatsAVX2(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	XORL CX, CX
-
-cue1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-4, DX
-	JEQ  skip3
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job4:
-	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-	MOVQ         CX, R11
-	IMULQ        Stage_TableBytes+0(AX), R11
-	ADDQ         Job_Table+0(BX), R11
-
-group5:
-	LEAQ         (R8)(DI*1), R12
-	VPMOVZXDQ    (R11)(R12*4), Y1
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R10)(R12*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group5
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip7
-	CMPQ    BX, $0x01
-	JHI     skip8
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job9:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Y1
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job9
-	JMP          chosen6
-
-skip8:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job10:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Y1
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job10
-	JMP          chosen6
-
-skip7:
-	CMPQ BX, $0x03
-	JHI  skip11
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job12:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Y1
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job12
-	JMP          chosen6
-
-skip11:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Y1
-	VXORPS       Y2, Y2, Y2
-	VMAXPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job13
-
-chosen6:
-skip2:
-	XORL DX, DX
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVQ         CX, DI
-	IMULQ        Stage_TableBytes+0(AX), DI
-	ADDQ         Job_Table+0(BX), DI
-	MOVQ         Job_Wins+0(BX), R8
-	MOVL         Job_Cells+0(BX)(CX*4), R9
-	VPBROADCASTD Stage_Doubt+0(AX), Y0
-	VADDPS       Y0, Y0, Y1
-	VPBROADCASTD literal0x40400000<>+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTD Job_Energies+0(BX)(CX*4), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTD literal0x03aa2425<>+0(SB), Y2
-	VADDPS       Y2, Y0, Y0
-	VPBROADCASTD literal0x3f800000<>+0(SB), Y2
-	VADDPS       Y1, Y2, Y2
-	VPBROADCASTD literal0x3f800000<>+0(SB), Y3
-	VSUBPS       Y1, Y3, Y1
-	VPBROADCASTD (DI)(R9*4), Y3
-	VMULPS       Y2, Y3, Y2
-	VADDPS       Y0, Y2, Y2
-	VPBROADCASTD (R8)(R9*8), Y3
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	XORL         R9, R9
-
-rival15:
-	VPMOVZXDQ (DI)(R9*4), Y3
-	VMULPS    Y1, Y3, Y3
-	VSUBPS    Y0, Y3, Y3
-	VCVTDQ2PS (R8)(R9*8), Y4
-	VMULPS    Y4, Y3, Y3
-	VCMPPS    $0x0a, Y2, Y3, Y3
-	VMOVMSKPS Y3, R10
-	ANDL      $0x00005555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, DX
-	ADDQ      $0x04, R9
-	CMPQ      R9, Stage_Subnet+0(AX)
-	JLT       rival15
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job14
-	CMPQ      DX, Stage_Jobs+8(AX)
-	JEQ       skip16
-	MOVQ      Stage_Subnet+0(AX), DX
-	DECQ      DX
-	ANDQ      $-4, DX
-	JEQ       skip17
-	MOVQ      Stage_Jobs+0(AX), BX
-	MOVQ      Stage_Jobs+8(AX), SI
-
-job18:
-	VPBROADCASTQ Stage_NoKey+0(AX), Y0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-
-group19:
-	LEAQ    (R8)(DI*1), R11
-	IMUL3Q  $0x40, CX, R12
-	ADDQ    Job_Bulb+0(BX), R12
-	IMUL3Q  $0x40, R11, R13
-	ADDQ    Job_Weights+0(BX), R13
-	VMOVUPS (R12), Y1
-	VSUBPS  (R13), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R13), Y1, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R13), Y1, Y4
-	VMULPS  Y4, Y4, Y4
-	VSUBPS  192(R13), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R12), Y5
-	VSUBPS  32(R13), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  96(R13), Y5, Y7
-	VMULPS  Y7, Y7, Y7
-	VSUBPS  160(R13), Y5, Y8
-	VMULPS  Y8, Y8, Y8
-	VSUBPS  224(R13), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip20
-	MOVQ    Stage_Chunks+0(AX), R14
-
-chunk21:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ    Stage_Stride+0(AX), R13
-	VMOVUPS (R12), Y9
-	VSUBPS  (R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y2, Y2
-	VSUBPS  64(R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y3, Y3
-	VSUBPS  128(R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y4, Y4
-	VSUBPS  192(R13), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y1, Y1
-	VMOVUPS 32(R12), Y9
-	VSUBPS  32(R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y6, Y6
-	VSUBPS  96(R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y7, Y7
-	VSUBPS  160(R13), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y8, Y8
-	VSUBPS  224(R13), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y5, Y5
-	DECQ    R14
-	CMPQ    R14, $0x01
-	JNE     chunk21
-
-skip20:
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y5, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y2, Y5
-	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y5, Y2, Y2
-	VPERM2I128   $0x20, Y1, Y3, Y4
-	VPERM2I128   $0x31, Y1, Y3, Y1
-	VADDPS       Y4, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y2, Y3
-	VPUNPCKHQDQ  Y1, Y2, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R10)(R11*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        (R9)(DI*8), Y1, Y1
-	VMINPD       Y1, Y0, Y0
-	ADDQ         $0x04, DI
-	CMPQ         DI, DX
-	JNE          group19
-	VMOVUPS      Y0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-
-skip17:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Y0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x02
-	JHI     skip23
-	CMPQ    BX, $0x01
-	JHI     skip24
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job25:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Y1
-	VSUBPS  (R11), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R10), Y2
-	VSUBPS  32(R11), Y2, Y2
-	VMULPS  Y2, Y2, Y2
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip26
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk27:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Y3
-	VSUBPS  (R11), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS 32(R10), Y3
-	VSUBPS  32(R11), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y2, Y2
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk27
-
-skip26:
-	VADDPS       Y2, Y1, Y1
-	VPERM2I128   $0x20, Y1, Y1, Y2
-	VPERM2I128   $0x31, Y1, Y1, Y1
-	VADDPS       Y2, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y1, Y2
-	VPUNPCKHQDQ  Y1, Y1, Y1
-	VADDPS       Y2, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job25
-	JMP          chosen22
-
-skip24:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job28:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Y1
-	VSUBPS  (R11), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R11), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R10), Y3
-	VSUBPS  32(R11), Y3, Y4
-	VMULPS  Y4, Y4, Y4
-	VSUBPS  96(R11), Y3, Y3
-	VMULPS  Y3, Y3, Y3
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip29
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk30:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Y5
-	VSUBPS  (R11), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VADDPS  Y6, Y2, Y2
-	VSUBPS  64(R11), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	VADDPS  Y5, Y1, Y1
-	VMOVUPS 32(R10), Y5
-	VSUBPS  32(R11), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VADDPS  Y6, Y4, Y4
-	VSUBPS  96(R11), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	VADDPS  Y5, Y3, Y3
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk30
-
-skip29:
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y3, Y1, Y1
-	VPERM2I128   $0x20, Y2, Y2, Y3
-	VPERM2I128   $0x31, Y2, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VPERM2I128   $0x20, Y1, Y1, Y3
-	VPERM2I128   $0x31, Y1, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y2, Y3
-	VPUNPCKHQDQ  Y1, Y2, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job28
-	JMP          chosen22
-
-skip23:
-	CMPQ BX, $0x03
-	JHI  skip31
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job32:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Y1
-	VSUBPS  (R11), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R11), Y1, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R11), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R10), Y4
-	VSUBPS  32(R11), Y4, Y5
-	VMULPS  Y5, Y5, Y5
-	VSUBPS  96(R11), Y4, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  160(R11), Y4, Y4
-	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip33
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk34:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Y7
-	VSUBPS  (R11), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y2, Y2
-	VSUBPS  64(R11), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y3, Y3
-	VSUBPS  128(R11), Y7, Y7
-	VMULPS  Y7, Y7, Y7
-	VADDPS  Y7, Y1, Y1
-	VMOVUPS 32(R10), Y7
-	VSUBPS  32(R11), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y5, Y5
-	VSUBPS  96(R11), Y7, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VSUBPS  160(R11), Y7, Y7
-	VMULPS  Y7, Y7, Y7
-	VADDPS  Y7, Y4, Y4
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk34
-
-skip33:
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y4, Y1, Y1
-	VPERM2I128   $0x20, Y1, Y2, Y4
-	VPERM2I128   $0x31, Y1, Y2, Y1
-	VADDPS       Y4, Y1, Y1
-	VPERM2I128   $0x20, Y3, Y3, Y2
-	VPERM2I128   $0x31, Y3, Y3, Y3
-	VADDPS       Y2, Y3, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job32
-	JMP          chosen22
-
-skip31:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job35:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Y1
-	VSUBPS  (R11), Y1, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  64(R11), Y1, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  128(R11), Y1, Y4
-	VMULPS  Y4, Y4, Y4
-	VSUBPS  192(R11), Y1, Y1
-	VMULPS  Y1, Y1, Y1
-	VMOVUPS 32(R10), Y5
-	VSUBPS  32(R11), Y5, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  96(R11), Y5, Y7
-	VMULPS  Y7, Y7, Y7
-	VSUBPS  160(R11), Y5, Y8
-	VMULPS  Y8, Y8, Y8
-	VSUBPS  224(R11), Y5, Y5
-	VMULPS  Y5, Y5, Y5
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip36
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk37:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Y9
-	VSUBPS  (R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y2, Y2
-	VSUBPS  64(R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y3, Y3
-	VSUBPS  128(R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y4, Y4
-	VSUBPS  192(R11), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y1, Y1
-	VMOVUPS 32(R10), Y9
-	VSUBPS  32(R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y6, Y6
-	VSUBPS  96(R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y7, Y7
-	VSUBPS  160(R11), Y9, Y10
-	VMULPS  Y10, Y10, Y10
-	VADDPS  Y10, Y8, Y8
-	VSUBPS  224(R11), Y9, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y5, Y5
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk37
-
-skip36:
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y5, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y2, Y5
-	VPERM2I128   $0x31, Y4, Y2, Y2
-	VADDPS       Y5, Y2, Y2
-	VPERM2I128   $0x20, Y1, Y3, Y4
-	VPERM2I128   $0x31, Y1, Y3, Y1
-	VADDPS       Y4, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y2, Y3
-	VPUNPCKHQDQ  Y1, Y2, Y1
-	VADDPS       Y3, Y1, Y1
-	VPSRLQ       $0x20, Y1, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    (R9)(R8*8), Y2
-	VMULPS       Y2, Y1, Y1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Y2
-	VPMULUDQ     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y1
-	VMINPD       Job_BestKeys+0(BX), Y1, Y1
-	VPERMQ       $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job35
-
-chosen22:
-skip16:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip39
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job40:
-	MOVL    Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q  $0x40, CX, DI
-	ADDQ    Job_Bulb+0(DX), DI
-	IMUL3Q  $0x40, SI, SI
-	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip41
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk42:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS (DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 32(DI), Y1
-	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, 32(DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk42
-
-skip41:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job40
-	JMP  chosen38
-
-skip39:
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job43:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare44
-
-back45:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	VPBROADCASTD Job_Alpha+0(DX), Y0
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (DI), Y2
-	VSUBPS       Y1, Y2, Y2
-	VMULPS       Y0, Y2, Y3
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      32(DI), Y2
-	VSUBPS       Y1, Y2, Y2
-	VMULPS       Y0, Y2, Y3
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 32(SI)
-	VMOVUPS      Y2, 32(DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip46
-	MOVQ         Stage_Chunks+0(AX), R8
-
-chunk47:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Y1
-	VMOVUPS (DI), Y2
-	VSUBPS  Y1, Y2, Y2
-	VMULPS  Y0, Y2, Y3
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y2, (DI)
-	VMOVUPS 32(SI), Y1
-	VMOVUPS 32(DI), Y2
-	VSUBPS  Y1, Y2, Y2
-	VMULPS  Y0, Y2, Y3
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 32(DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk47
-
-skip46:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job43
-
-chosen38:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip48
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job49:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, SI, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         SI, R8
-	SHRQ         $0x05, R8
-	IMULQ        Stage_TileBytes+0(AX), R8
-	ADDQ         Job_Tiles+0(DX), R8
-	MOVQ         SI, R9
-	ANDQ         $0x1f, R9
-	VXORPS       Y0, Y0, Y0
-	VPBROADCASTD literal0x01000100<>+0(SB), Y1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk50:
-	VMOVUPS     (DI), Y1
-	VFMADD231PS Y1, Y1, Y0
-	VMOVUPS     32(DI), Y1
-	VFMADD231PS Y1, Y1, Y0
-	MOVL        (DI), R11
-	MOVL        R11, (R8)(R9*4)
-	MOVL        4(DI), R11
-	MOVL        R11, 128(R8)(R9*4)
-	MOVL        8(DI), R11
-	MOVL        R11, 256(R8)(R9*4)
-	MOVL        12(DI), R11
-	MOVL        R11, 384(R8)(R9*4)
-	MOVL        16(DI), R11
-	MOVL        R11, 512(R8)(R9*4)
-	MOVL        20(DI), R11
-	MOVL        R11, 640(R8)(R9*4)
-	MOVL        24(DI), R11
-	MOVL        R11, 768(R8)(R9*4)
-	MOVL        28(DI), R11
-	MOVL        R11, 896(R8)(R9*4)
-	MOVL        32(DI), R11
-	MOVL        R11, 1024(R8)(R9*4)
-	MOVL        36(DI), R11
-	MOVL        R11, 1152(R8)(R9*4)
-	MOVL        40(DI), R11
-	MOVL        R11, 1280(R8)(R9*4)
-	MOVL        44(DI), R11
-	MOVL        R11, 1408(R8)(R9*4)
-	MOVL        48(DI), R11
-	MOVL        R11, 1536(R8)(R9*4)
-	MOVL        52(DI), R11
-	MOVL        R11, 1664(R8)(R9*4)
-	MOVL        56(DI), R11
-	MOVL        R11, 1792(R8)(R9*4)
-	MOVL        60(DI), R11
-	MOVL        R11, 1920(R8)(R9*4)
-	ADDQ        Stage_Stride+0(AX), DI
-	ADDQ        $0x00000800, R8
-	DECQ        R10
-	JNE         chunk50
-	VPERMQ      $0x4e, Y0, Y1
-	VADDPS      Y1, Y0, Y0
-	VPSHUFD     $0x4e, Y0, Y1
-	VADDPS      Y1, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
-	VADDPS      Y1, Y0, Y0
-	MOVQ        Job_Norms+0(DX), DI
-	VMOVD       X0, (DI)(SI*4)
-	MOVQ        CX, DI
-	ANDQ        $-4, DI
-
-later51:
-	IMUL3Q  $0x40, SI, R8
-	ADDQ    Job_Weights+0(DX), R8
-	IMUL3Q  $0x40, DI, R9
-	ADDQ    Job_Bulb+0(DX), R9
-	VMOVUPS (R8), Y0
-	VSUBPS  (R9), Y0, Y1
-	VMULPS  Y1, Y1, Y1
-	VSUBPS  64(R9), Y0, Y2
-	VMULPS  Y2, Y2, Y2
-	VSUBPS  128(R9), Y0, Y3
-	VMULPS  Y3, Y3, Y3
-	VSUBPS  192(R9), Y0, Y0
-	VMULPS  Y0, Y0, Y0
-	VMOVUPS 32(R8), Y4
-	VSUBPS  32(R9), Y4, Y5
-	VMULPS  Y5, Y5, Y5
-	VSUBPS  96(R9), Y4, Y6
-	VMULPS  Y6, Y6, Y6
-	VSUBPS  160(R9), Y4, Y7
-	VMULPS  Y7, Y7, Y7
-	VSUBPS  224(R9), Y4, Y4
-	VMULPS  Y4, Y4, Y4
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip52
-	MOVQ    Stage_Chunks+0(AX), R10
-
-chunk53:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R8
-	VMOVUPS (R8), Y8
-	VSUBPS  (R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y1, Y1
-	VSUBPS  64(R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y2, Y2
-	VSUBPS  128(R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y3, Y3
-	VSUBPS  192(R9), Y8, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y0, Y0
-	VMOVUPS 32(R8), Y8
-	VSUBPS  32(R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y5, Y5
-	VSUBPS  96(R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y6, Y6
-	VSUBPS  160(R9), Y8, Y9
-	VMULPS  Y9, Y9, Y9
-	VADDPS  Y9, Y7, Y7
-	VSUBPS  224(R9), Y8, Y8
-	VMULPS  Y8, Y8, Y8
-	VADDPS  Y8, Y4, Y4
-	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk53
-
-skip52:
-	VADDPS      Y5, Y1, Y1
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y4, Y0, Y0
-	VPERM2I128  $0x20, Y3, Y1, Y4
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VADDPS      Y4, Y1, Y1
-	VPERM2I128  $0x20, Y0, Y2, Y3
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VADDPS      Y3, Y0, Y0
-	VPUNPCKLQDQ Y0, Y1, Y2
-	VPUNPCKHQDQ Y0, Y1, Y0
-	VADDPS      Y2, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
-	VADDPS      Y1, Y0, Y0
-	VMOVUPS     Y0, Job_Scratch+0(DX)
-	MOVQ        DI, R8
-	IMULQ       Stage_TableBytes+0(AX), R8
-	ADDQ        Job_Table+0(DX), R8
-	MOVL        Job_Scratch+0(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+8(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+16(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+24(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	ADDQ        $0x04, DI
-	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later51
-	LEAQ        Job__size+0(DX), DX
-	DECQ        BX
-	JNE         job49
-
-skip48:
-	ADDQ $0x01, CX
-	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
-	VZEROUPPER
-	RET
-
-rare44:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve54:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve54
-	MOVQ (DI)(SI*8), R8
-	JMP  back45
-
-DATA literal0x40400000<>+0(SB)/4, $0x40400000
-GLOBL literal0x40400000<>(SB), RODATA|NOPTR, $4
-
-DATA literal0x03aa2425<>+0(SB)/4, $0x03aa2425
-GLOBL literal0x03aa2425<>(SB), RODATA|NOPTR, $4
 
 // func convertAVX2(p *byte)
 // Requires: AVX, AVX2, POPCNT
@@ -10421,19 +11856,20 @@ job1:
 
 chunk2:
 	MOVQ DI, R10
-	XORL R11, R11
+	MOVQ Stage_Cues+0(AX), R11
+	XORL R12, R12
 
-cue3:
+count3:
 	VMOVUPS      (R10), Y0
 	VPBROADCASTD Chip_DAC+0(BX), Y1
 	VPBROADCASTD Chip_DAC+4(BX), Y2
 	VMAXPS       Y1, Y0, Y1
 	VMINPS       Y2, Y1, Y1
 	VCMPPS       $0x04, Y0, Y1, Y0
-	VMOVMSKPS    Y0, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	VMOVMSKPS    Y0, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VPBROADCASTD Chip_DAC+8(BX), Y0
 	VADDPS       Y0, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -10453,10 +11889,10 @@ cue3:
 	VMAXPS       Y1, Y0, Y1
 	VMINPS       Y2, Y1, Y1
 	VCMPPS       $0x04, Y0, Y1, Y0
-	VMOVMSKPS    Y0, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	VMOVMSKPS    Y0, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VPBROADCASTD Chip_DAC+8(BX), Y0
 	VADDPS       Y0, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -10471,9 +11907,9 @@ cue3:
 	VADDPS       const_InputRow*const_ChunkBytes+96(SI), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         $0x40, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue3
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count3
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
 	DECQ         R9
@@ -10510,7 +11946,7 @@ chunk2:
 	MOVQ         R12, R15
 	XORL         BP, BP
 
-cue3:
+count3:
 	VPBROADCASTD Stage_CounterStep+0(AX), Y1
 	VPADDD       Y1, Y0, Y2
 	VPADDD       Y1, Y2, Y1
@@ -10593,14 +12029,14 @@ cue3:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R15), R15
 	ADDQ         $0x02, BP
 	CMPQ         BP, Stage_Cues+0(AX)
-	JLT          cue3
+	JLT          count3
 	VPBROADCASTD Job_Counter+0(CX), Y0
 	VPADDD       32(R9), Y0, Y0
 	MOVQ         R11, R14
 	MOVQ         R12, R15
 	XORL         BP, BP
 
-cue4:
+count4:
 	VPBROADCASTD Stage_CounterStep+0(AX), Y1
 	VPADDD       Y1, Y0, Y2
 	VPADDD       Y1, Y2, Y1
@@ -10683,7 +12119,7 @@ cue4:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R15), R15
 	ADDQ         $0x02, BP
 	CMPQ         BP, Stage_Cues+0(AX)
-	JLT          cue4
+	JLT          count4
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R11), R11
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R12), R12
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
@@ -10702,7 +12138,7 @@ chunk6:
 	MOVQ R9, R12
 	XORL R13, R13
 
-cue7:
+count7:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R12), Y0
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R12), Y2
 	VPBROADCASTD 4*const_JitterDraw+0(R8), Y1
@@ -10723,12 +12159,12 @@ cue7:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R12), R12
 	ADDQ         $0x02, R13
 	CMPQ         R13, Stage_Cues+0(AX)
-	JLT          cue7
+	JLT          count7
 	MOVQ         SI, R11
 	MOVQ         R9, R12
 	XORL         R13, R13
 
-cue8:
+count8:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+32(R12), Y0
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+32(R12), Y2
 	VPBROADCASTD 4*const_JitterDraw+0(R8), Y1
@@ -10749,7 +12185,7 @@ cue8:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R12), R12
 	ADDQ         $0x02, R13
 	CMPQ         R13, Stage_Cues+0(AX)
-	JLT          cue8
+	JLT          count8
 	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	DECQ         R10
@@ -10767,7 +12203,7 @@ chunk10:
 	MOVQ SI, R11
 	XORL R12, R12
 
-cue11:
+count11:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R11), Y0
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R11), Y2
 	VPBROADCASTD 4*const_ReadDraw+0(R8), Y1
@@ -10828,12 +12264,12 @@ cue11:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R11), R11
 	ADDQ         $0x02, R12
 	CMPQ         R12, Stage_Cues+0(AX)
-	JLT          cue11
+	JLT          count11
 	MOVQ         BX, R10
 	MOVQ         SI, R11
 	XORL         R12, R12
 
-cue12:
+count12:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+32(R11), Y0
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+32(R11), Y2
 	VPBROADCASTD 4*const_ReadDraw+0(R8), Y1
@@ -10894,7 +12330,7 @@ cue12:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R11), R11
 	ADDQ         $0x02, R12
 	CMPQ         R12, Stage_Cues+0(AX)
-	JLT          cue12
+	JLT          count12
 	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(SI), SI
 	DECQ         R9
@@ -10913,7 +12349,7 @@ chunk14:
 	MOVQ SI, R11
 	XORL R12, R12
 
-cue15:
+count15:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R11), Y1
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R11), Y3
 	VPBROADCASTD 4*const_PulseDraw+0(R8), Y2
@@ -10984,12 +12420,12 @@ cue15:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R11), R11
 	ADDQ         $0x02, R12
 	CMPQ         R12, Stage_Cues+0(AX)
-	JLT          cue15
+	JLT          count15
 	MOVQ         BX, R10
 	MOVQ         SI, R11
 	XORL         R12, R12
 
-cue16:
+count16:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+32(R11), Y1
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+32(R11), Y3
 	VPBROADCASTD 4*const_PulseDraw+0(R8), Y2
@@ -11060,66 +12496,66 @@ cue16:
 	LEAQ         const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R11), R11
 	ADDQ         $0x02, R12
 	CMPQ         R12, Stage_Cues+0(AX)
-	JLT          cue16
+	JLT          count16
 	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(SI), SI
 	DECQ         R9
 	JNE          chunk14
 
 skip13:
-	XORL BX, BX
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue17:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Y0
+count17:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Y0
 	VMULPS  Y0, Y0, Y0
-	VMOVUPS 64(SI), Y1
+	VMOVUPS 64(DI), Y1
 	VMULPS  Y1, Y1, Y1
-	VMOVUPS 128(SI), Y2
+	VMOVUPS 128(DI), Y2
 	VMULPS  Y2, Y2, Y2
-	VMOVUPS 192(SI), Y3
+	VMOVUPS 192(DI), Y3
 	VMULPS  Y3, Y3, Y3
-	VMOVUPS 32(SI), Y4
+	VMOVUPS 32(DI), Y4
 	VMULPS  Y4, Y4, Y4
-	VMOVUPS 96(SI), Y5
+	VMOVUPS 96(DI), Y5
 	VMULPS  Y5, Y5, Y5
-	VMOVUPS 160(SI), Y6
+	VMOVUPS 160(DI), Y6
 	VMULPS  Y6, Y6, Y6
-	VMOVUPS 224(SI), Y7
+	VMOVUPS 224(DI), Y7
 	VMULPS  Y7, Y7, Y7
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R8
 	JEQ     skip18
-	MOVQ    Stage_Chunks+0(AX), DI
 
 chunk19:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Y8
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y0, Y0
-	VMOVUPS 64(SI), Y8
+	VMOVUPS 64(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y1, Y1
-	VMOVUPS 128(SI), Y8
+	VMOVUPS 128(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y2, Y2
-	VMOVUPS 192(SI), Y8
+	VMOVUPS 192(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y3, Y3
-	VMOVUPS 32(SI), Y8
+	VMOVUPS 32(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y4, Y4
-	VMOVUPS 96(SI), Y8
+	VMOVUPS 96(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y5, Y5
-	VMOVUPS 160(SI), Y8
+	VMOVUPS 160(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y6, Y6
-	VMOVUPS 224(SI), Y8
+	VMOVUPS 224(DI), Y8
 	VMULPS  Y8, Y8, Y8
 	VADDPS  Y8, Y7, Y7
-	DECQ    DI
-	CMPQ    DI, $0x01
+	DECQ    R8
 	JNE     chunk19
 
 skip18:
@@ -11141,10 +12577,10 @@ skip18:
 	VPSHUFD     $0x08, Y0, Y0
 	VPERMQ      $0x08, Y0, Y0
 	VMOVAPS     X0, X0
-	VMOVUPS     X0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x04, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue17
+	VMOVUPS     X0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, BX
+	JLT         count17
 	MOVL        Stage_CounterStep+0(AX), BX
 	IMULQ       Stage_Cues+0(AX), BX
 	ADDL        BX, Job_Counter+0(CX)
@@ -11153,9 +12589,6 @@ skip18:
 	JNE         job1
 	VZEROUPPER
 	RET
-
-DATA literal0x7feb352d<>+0(SB)/4, $0x7feb352d
-GLOBL literal0x7feb352d<>(SB), RODATA|NOPTR, $4
 
 DATA literal0x2f800000<>+0(SB)/4, $0x2f800000
 GLOBL literal0x2f800000<>(SB), RODATA|NOPTR, $4
@@ -11170,19 +12603,20 @@ TEXT ·amplifyAVX2(SB), NOSPLIT, $0-8
 job1:
 	MOVQ Job_Chip+0(CX), BX
 	MOVQ Chip_Lines+0(BX), SI
-	XORL SI, SI
+	MOVQ Stage_Cues+0(AX), SI
+	XORL DI, DI
 
-cue2:
-	VMOVUPS      Job_Gains+0(CX)(SI*4), Y0
+count2:
+	VMOVUPS      Job_Gains+0(CX)(DI*4), Y0
 	VPBROADCASTD Chip_Amplifier+0(BX), Y1
 	VMULPS       Y1, Y0, Y1
 	VPBROADCASTD literal0x3f800000<>+0(SB), Y2
 	VADDPS       Y2, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	VMOVUPS      Y0, Job_TrueGains+0(CX)(SI*4)
-	ADDQ         $0x08, SI
-	CMPQ         SI, Stage_Cues+0(AX)
-	JLT          cue2
+	VMOVUPS      Y0, Job_TrueGains+0(CX)(DI*4)
+	ADDQ         $0x08, DI
+	CMPQ         DI, SI
+	JLT          count2
 	LEAQ         Job__size+0(CX), CX
 	DECQ         DX
 	JNE          job1
@@ -11198,11 +12632,12 @@ job3:
 
 chunk4:
 	MOVQ DI, R10
-	XORL R11, R11
+	MOVQ Stage_Cues+0(AX), R11
+	XORL R12, R12
 
-cue5:
+count5:
 	VMOVUPS      (R10), Y0
-	VPBROADCASTD Job_TrueGains+0(CX)(R11*4), Y1
+	VPBROADCASTD Job_TrueGains+0(CX)(R12*4), Y1
 	VMULPS       Y1, Y0, Y0
 	VPBROADCASTD Chip_Amplifier+4(BX), Y1
 	VPBROADCASTD literal0x80000000<>+0(SB), Y2
@@ -11210,13 +12645,13 @@ cue5:
 	VMAXPS       Y2, Y0, Y2
 	VMINPS       Y1, Y2, Y1
 	VCMPPS       $0x04, Y0, Y1, Y0
-	VMOVMSKPS    Y0, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	VMOVMSKPS    Y0, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      32(R10), Y0
-	VPBROADCASTD Job_TrueGains+0(CX)(R11*4), Y1
+	VPBROADCASTD Job_TrueGains+0(CX)(R12*4), Y1
 	VMULPS       Y1, Y0, Y0
 	VPBROADCASTD Chip_Amplifier+4(BX), Y1
 	VPBROADCASTD literal0x80000000<>+0(SB), Y2
@@ -11224,15 +12659,15 @@ cue5:
 	VMAXPS       Y2, Y0, Y2
 	VMINPS       Y1, Y2, Y1
 	VCMPPS       $0x04, Y0, Y1, Y0
-	VMOVMSKPS    Y0, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	VMOVMSKPS    Y0, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VMOVUPS      Y1, 32(R10)
 	ADDQ         $0x40, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue5
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count5
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
 	DECQ         R9
@@ -11258,13 +12693,13 @@ job1:
 	VPBROADCASTD literal0x4e800000<>+0(SB), Y3
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
 
-chunk2:
-	MOVQ BX, DI
-	XORL R8, R8
-
-cue3:
-	VMOVUPS      (DI), Y4
+count2:
+	MOVQ         BX, R9
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Y4
 	VMULPS       Y2, Y4, Y4
 	VPBROADCASTD literal0x80000000<>+0(SB), Y5
 	VXORPS       Y5, Y3, Y5
@@ -11277,12 +12712,12 @@ cue3:
 	VCVTDQ2PS    Y4, Y4
 	VXORPS       Y6, Y6, Y6
 	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      32(DI), Y4
+	VMOVMSKPS    Y4, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y4
 	VMULPS       Y2, Y4, Y4
 	VPBROADCASTD literal0x80000000<>+0(SB), Y5
 	VXORPS       Y5, Y3, Y5
@@ -11295,34 +12730,76 @@ cue3:
 	VCVTDQ2PS    Y4, Y4
 	VXORPS       Y6, Y6, Y6
 	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVMSKPS    Y4, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y5, 32(R9)
+	DECQ         R10
+	JEQ          skip3
+
+chunk4:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS      (R9), Y4
+	VMULPS       Y2, Y4, Y4
+	VPBROADCASTD literal0x80000000<>+0(SB), Y5
+	VXORPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y4, Y4
+	VMINPS       Y3, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMAXSD      Y0, Y4, Y5
+	VPMINSD      Y1, Y5, Y5
+	VPSUBD       Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VCMPPS       $0x04, Y4, Y6, Y4
+	VMOVMSKPS    Y4, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      32(R9), Y4
+	VMULPS       Y2, Y4, Y4
+	VPBROADCASTD literal0x80000000<>+0(SB), Y5
+	VXORPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y4, Y4
+	VMINPS       Y3, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMAXSD      Y0, Y4, Y5
+	VPMINSD      Y1, Y5, Y5
+	VPSUBD       Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VCMPPS       $0x04, Y4, Y6, Y4
+	VMOVMSKPS    Y4, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y5, 32(R9)
+	DECQ         R10
+	JNE          chunk4
+
+skip3:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count2
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
 DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
-// func sampleWideAVX2(p *byte)
+// func sampleWideDirectAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sampleWideAVX2(SB), NOSPLIT, $0-8
+TEXT ·sampleWideDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
 
-cue1:
+count1:
 	MOVQ Stage_Subnet+0(CX), AX
 	DECQ AX
 	ANDQ $-4, AX
@@ -11346,6 +12823,7 @@ group4:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   Stage_Chunks+0(CX), R11
+	MOVQ   Stage_Stride+0(CX), R12
 
 chunk5:
 	VMOVUPS     (R10), Y4
@@ -11399,7 +12877,7 @@ chunk5:
 	VPADDQ      Y4, Y5, Y4
 	VPADDQ      Y4, Y3, Y3
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(CX), R9
+	ADDQ        R12, R9
 	DECQ        R11
 	JNE         chunk5
 	VPERM2I128  $0x20, Y2, Y0, Y4
@@ -11438,6 +12916,7 @@ job9:
 	ADDQ   Job_Weights+0(DX), DI
 	VXORPS Y0, Y0, Y0
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk10:
 	VMOVUPS     (R8), Y1
@@ -11455,7 +12934,7 @@ chunk10:
 	VPADDQ      Y1, Y2, Y1
 	VPADDQ      Y1, Y0, Y0
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk10
 	VPERM2I128  $0x20, Y0, Y0, Y1
@@ -11485,6 +12964,7 @@ job11:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk12:
 	VMOVUPS     (R8), Y2
@@ -11514,7 +12994,7 @@ chunk12:
 	VPADDQ      Y2, Y3, Y2
 	VPADDQ      Y2, Y1, Y1
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk12
 	VPERM2I128  $0x20, Y0, Y0, Y2
@@ -11550,6 +13030,7 @@ job14:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk15:
 	VMOVUPS     (R8), Y3
@@ -11591,7 +13072,7 @@ chunk15:
 	VPADDQ      Y3, Y4, Y3
 	VPADDQ      Y3, Y2, Y2
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk15
 	VPERM2I128  $0x20, Y2, Y0, Y3
@@ -11626,6 +13107,7 @@ job16:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk17:
 	VMOVUPS     (R8), Y4
@@ -11679,7 +13161,7 @@ chunk17:
 	VPADDQ      Y4, Y5, Y4
 	VPADDQ      Y4, Y3, Y3
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk17
 	VPERM2I128  $0x20, Y2, Y0, Y4
@@ -11744,6 +13226,7 @@ job22:
 	IMUL3Q $0x40, SI, SI
 	ADDQ   Job_Guards+0(AX), SI
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk23:
 	VMOVUPS (DI), Y0
@@ -11753,8 +13236,8 @@ chunk23:
 	VPSUBD  32(R8), Y0, Y0
 	VMOVUPS Y0, 32(DI)
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(CX), R8
-	ADDQ    Stage_Stride+0(CX), SI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
 	DECQ    R9
 	JNE     chunk23
 	LEAQ    Job__size+0(AX), AX
@@ -11783,6 +13266,7 @@ back26:
 	IMUL3Q $0x40, SI, SI
 	ADDQ   Job_Guards+0(AX), SI
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk27:
 	VMOVUPS      (DI), Y0
@@ -11814,8 +13298,8 @@ chunk27:
 	VPSRAVD      Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(CX), R8
-	ADDQ         Stage_Stride+0(CX), SI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
 	DECQ         R9
 	JNE          chunk27
 	LEAQ         Job__size+0(AX), AX
@@ -11825,7 +13309,7 @@ chunk27:
 chosen20:
 	ADDQ $0x01, BX
 	CMPQ BX, Stage_Cues+0(CX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
@@ -11866,67 +13350,116 @@ job1:
 	VPBROADCASTQ X4, Y4
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
 
-chunk2:
-	MOVQ BX, DI
-	XORL R8, R8
-
-cue3:
-	VMOVUPS      (DI), Y5
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y6
-	VPMULDQ      Y6, Y5, Y7
+count2:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y5
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Y6
+	VPMULDQ      Y5, Y6, Y7
 	VPADDQ       Y2, Y7, Y7
 	VPSRLVQ      Y3, Y7, Y7
 	VANDPS       Y4, Y7, Y7
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULDQ      Y6, Y5, Y5
-	VPADDQ       Y2, Y5, Y5
-	VPSRLVQ      Y3, Y5, Y5
-	VPSLLQ       $0x20, Y5, Y5
-	VORPS        Y7, Y5, Y5
-	VPMAXSD      Y0, Y5, Y6
-	VPMINSD      Y1, Y6, Y6
-	VPSUBD       Y6, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VXORPS       Y7, Y7, Y7
-	VCMPPS       $0x04, Y5, Y7, Y5
-	VMOVMSKPS    Y5, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Y6, (DI)
-	VMOVUPS      32(DI), Y5
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y6
-	VPMULDQ      Y6, Y5, Y7
+	VPSRLQ       $0x20, Y6, Y6
+	VPMULDQ      Y5, Y6, Y6
+	VPADDQ       Y2, Y6, Y6
+	VPSRLVQ      Y3, Y6, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VORPS        Y7, Y6, Y6
+	VPMAXSD      Y0, Y6, Y7
+	VPMINSD      Y1, Y7, Y7
+	VPSUBD       Y7, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VXORPS       Y8, Y8, Y8
+	VCMPPS       $0x04, Y6, Y8, Y6
+	VMOVMSKPS    Y6, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      32(R9), Y6
+	VPMULDQ      Y5, Y6, Y7
 	VPADDQ       Y2, Y7, Y7
 	VPSRLVQ      Y3, Y7, Y7
 	VANDPS       Y4, Y7, Y7
-	VPSRLQ       $0x20, Y5, Y5
-	VPMULDQ      Y6, Y5, Y5
-	VPADDQ       Y2, Y5, Y5
-	VPSRLVQ      Y3, Y5, Y5
-	VPSLLQ       $0x20, Y5, Y5
-	VORPS        Y7, Y5, Y5
-	VPMAXSD      Y0, Y5, Y6
-	VPMINSD      Y1, Y6, Y6
-	VPSUBD       Y6, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VXORPS       Y7, Y7, Y7
-	VCMPPS       $0x04, Y5, Y7, Y5
-	VMOVMSKPS    Y5, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Y6, 32(DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VPSRLQ       $0x20, Y6, Y6
+	VPMULDQ      Y5, Y6, Y6
+	VPADDQ       Y2, Y6, Y6
+	VPSRLVQ      Y3, Y6, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VORPS        Y7, Y6, Y6
+	VPMAXSD      Y0, Y6, Y7
+	VPMINSD      Y1, Y7, Y7
+	VPSUBD       Y7, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VXORPS       Y8, Y8, Y8
+	VCMPPS       $0x04, Y6, Y8, Y6
+	VMOVMSKPS    Y6, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Y7, 32(R9)
+	DECQ         R10
+	JEQ          skip3
+
+chunk4:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS   (R9), Y6
+	VPMULDQ   Y5, Y6, Y7
+	VPADDQ    Y2, Y7, Y7
+	VPSRLVQ   Y3, Y7, Y7
+	VANDPS    Y4, Y7, Y7
+	VPSRLQ    $0x20, Y6, Y6
+	VPMULDQ   Y5, Y6, Y6
+	VPADDQ    Y2, Y6, Y6
+	VPSRLVQ   Y3, Y6, Y6
+	VPSLLQ    $0x20, Y6, Y6
+	VORPS     Y7, Y6, Y6
+	VPMAXSD   Y0, Y6, Y7
+	VPMINSD   Y1, Y7, Y7
+	VPSUBD    Y7, Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VXORPS    Y8, Y8, Y8
+	VCMPPS    $0x04, Y6, Y8, Y6
+	VMOVMSKPS Y6, R11
+	ANDL      $0x0000ffff, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, Job_Saturated+0(CX)
+	VMOVUPS   Y7, (R9)
+	VMOVUPS   32(R9), Y6
+	VPMULDQ   Y5, Y6, Y7
+	VPADDQ    Y2, Y7, Y7
+	VPSRLVQ   Y3, Y7, Y7
+	VANDPS    Y4, Y7, Y7
+	VPSRLQ    $0x20, Y6, Y6
+	VPMULDQ   Y5, Y6, Y6
+	VPADDQ    Y2, Y6, Y6
+	VPSRLVQ   Y3, Y6, Y6
+	VPSLLQ    $0x20, Y6, Y6
+	VORPS     Y7, Y6, Y6
+	VPMAXSD   Y0, Y6, Y7
+	VPMINSD   Y1, Y7, Y7
+	VPSUBD    Y7, Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VXORPS    Y8, Y8, Y8
+	VCMPPS    $0x04, Y6, Y8, Y6
+	VMOVMSKPS Y6, R11
+	ANDL      $0x0000ffff, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, Job_Saturated+0(CX)
+	VMOVUPS   Y7, 32(R9)
+	DECQ      R10
+	JNE       chunk4
+
+skip3:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count2
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET

@@ -3,13 +3,13 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sampleIdealAVX512(p *byte)
+// func sampleIdealDirectAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sampleIdealAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleIdealDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -21,68 +21,67 @@ cue1:
 
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ    (R8)(DI*1), R11
-	IMUL3Q  $0x40, CX, R12
-	ADDQ    Job_Bulb+0(BX), R12
-	IMUL3Q  $0x40, R11, R13
-	ADDQ    Job_Weights+0(BX), R13
-	VMOVUPS (R12), Z1
-	VSUBPS  (R13), Z1, Z2
+count5:
+	IMUL3Q  $0x40, CX, R11
+	ADDQ    Job_Bulb+0(BX), R11
+	IMUL3Q  $0x40, R8, R12
+	ADDQ    Job_Weights+0(BX), R12
+	MOVQ    Stage_Chunks+0(AX), R13
+	VMOVUPS (R11), Z1
+	VSUBPS  (R12), Z1, Z2
 	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R13), Z1, Z3
+	VSUBPS  64(R12), Z1, Z3
 	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R13), Z1, Z4
+	VSUBPS  128(R12), Z1, Z4
 	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R13), Z1, Z5
+	VSUBPS  192(R12), Z1, Z5
 	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R13), Z1, Z6
+	VSUBPS  256(R12), Z1, Z6
 	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R13), Z1, Z7
+	VSUBPS  320(R12), Z1, Z7
 	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R13), Z1, Z8
+	VSUBPS  384(R12), Z1, Z8
 	VMULPS  Z8, Z8, Z8
-	VSUBPS  448(R13), Z1, Z1
+	VSUBPS  448(R12), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R13
 	JEQ     skip6
-	MOVQ    Stage_Chunks+0(AX), R14
+	MOVQ    Stage_Stride+0(AX), R14
 
 chunk7:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ    Stage_Stride+0(AX), R13
-	VMOVUPS (R12), Z9
-	VSUBPS  (R13), Z9, Z10
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ    R14, R12
+	VMOVUPS (R11), Z9
+	VSUBPS  (R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z2, Z2
-	VSUBPS  64(R13), Z9, Z10
+	VSUBPS  64(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z3, Z3
-	VSUBPS  128(R13), Z9, Z10
+	VSUBPS  128(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z4, Z4
-	VSUBPS  192(R13), Z9, Z10
+	VSUBPS  192(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z5, Z5
-	VSUBPS  256(R13), Z9, Z10
+	VSUBPS  256(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z6, Z6
-	VSUBPS  320(R13), Z9, Z10
+	VSUBPS  320(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z7, Z7
-	VSUBPS  384(R13), Z9, Z10
+	VSUBPS  384(R12), Z9, Z10
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z8, Z8
-	VSUBPS  448(R13), Z9, Z9
+	VSUBPS  448(R12), Z9, Z9
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z1, Z1
-	DECQ    R14
-	CMPQ    R14, $0x01
+	DECQ    R13
 	JNE     chunk7
 
 skip6:
@@ -109,16 +108,18 @@ skip6:
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R10)(R11*8), Z2
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
+	VORPS        (DI)(R10*8), Z1, Z1
 	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group5
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R10
+	CMPQ         R10, DX
+	JLT          count5
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Z0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
 	JNE          job4
@@ -145,22 +146,22 @@ job12:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R12
 	JEQ     skip13
-	MOVQ    Stage_Chunks+0(AX), R12
+	MOVQ    Stage_Stride+0(AX), R13
 
 chunk14:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z2
 	VSUBPS  (R11), Z2, Z2
 	VMULPS  Z2, Z2, Z2
 	VADDPS  Z2, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
 	JNE     chunk14
 
 skip13:
@@ -179,7 +180,10 @@ skip13:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip16
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -190,16 +194,27 @@ skip13:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job12
-	JMP          chosen8
+	JMP          either15
+
+skip16:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either15:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job12
+	JMP  chosen8
 
 skip11:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job15:
+job17:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -207,18 +222,19 @@ job15:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
 	VSUBPS  64(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip16
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip18
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk17:
+chunk19:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z3
 	VSUBPS  (R11), Z3, Z4
 	VMULPS  Z4, Z4, Z4
@@ -227,10 +243,9 @@ chunk17:
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk17
+	JNE     chunk19
 
-skip16:
+skip18:
 	VSHUFI64X2   $0x4e, Z2, Z2, Z3
 	VADDPS       Z3, Z2, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
@@ -251,7 +266,10 @@ skip16:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip21
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -262,18 +280,29 @@ skip16:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job15
-	JMP          chosen8
+	JMP          either20
+
+skip21:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either20:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job17
+	JMP  chosen8
 
 skip10:
 	CMPQ BX, $0x03
-	JHI  skip18
+	JHI  skip22
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job19:
+job23:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -281,6 +310,7 @@ job19:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -288,13 +318,13 @@ job19:
 	VMULPS  Z3, Z3, Z3
 	VSUBPS  128(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip20
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip24
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk21:
+chunk25:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z4
 	VSUBPS  (R11), Z4, Z5
 	VMULPS  Z5, Z5, Z5
@@ -306,10 +336,9 @@ chunk21:
 	VMULPS  Z4, Z4, Z4
 	VADDPS  Z4, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk21
+	JNE     chunk25
 
-skip20:
+skip24:
 	VSHUFI64X2   $0x44, Z1, Z2, Z4
 	VSHUFI64X2   $0xee, Z1, Z2, Z1
 	VADDPS       Z4, Z1, Z1
@@ -331,7 +360,10 @@ skip20:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip27
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -342,16 +374,29 @@ skip20:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job19
-	JMP          chosen8
+	JMP          either26
 
-skip18:
+skip27:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either26:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job23
+	JMP  chosen8
+
+skip22:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job22:
+job28:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -359,6 +404,7 @@ job22:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -368,13 +414,13 @@ job22:
 	VMULPS  Z4, Z4, Z4
 	VSUBPS  192(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip23
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip29
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk24:
+chunk30:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z5
 	VSUBPS  (R11), Z5, Z6
 	VMULPS  Z6, Z6, Z6
@@ -389,10 +435,9 @@ chunk24:
 	VMULPS  Z5, Z5, Z5
 	VADDPS  Z5, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk24
+	JNE     chunk30
 
-skip23:
+skip29:
 	VSHUFI64X2   $0x44, Z4, Z2, Z5
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z5, Z2, Z2
@@ -415,7 +460,10 @@ skip23:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip32
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -426,20 +474,33 @@ skip23:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job22
-	JMP          chosen8
+	JMP          either31
+
+skip32:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either31:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job28
+	JMP  chosen8
 
 skip9:
 	CMPQ BX, $0x06
-	JHI  skip25
+	JHI  skip33
 	CMPQ BX, $0x05
-	JHI  skip26
+	JHI  skip34
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job27:
+job35:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -447,6 +508,7 @@ job27:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -458,13 +520,13 @@ job27:
 	VMULPS  Z5, Z5, Z5
 	VSUBPS  256(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip28
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip36
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk29:
+chunk37:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z6
 	VSUBPS  (R11), Z6, Z7
 	VMULPS  Z7, Z7, Z7
@@ -482,10 +544,9 @@ chunk29:
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk29
+	JNE     chunk37
 
-skip28:
+skip36:
 	VSHUFI64X2   $0x44, Z4, Z2, Z6
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z6, Z2, Z2
@@ -510,7 +571,10 @@ skip28:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip39
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -521,16 +585,31 @@ skip28:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job27
-	JMP          chosen8
+	JMP          either38
 
-skip26:
+skip39:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either38:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job35
+	JMP  chosen8
+
+skip34:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job30:
+job40:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -538,6 +617,7 @@ job30:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -551,13 +631,13 @@ job30:
 	VMULPS  Z6, Z6, Z6
 	VSUBPS  320(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip31
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip41
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk32:
+chunk42:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z7
 	VSUBPS  (R11), Z7, Z8
 	VMULPS  Z8, Z8, Z8
@@ -578,10 +658,9 @@ chunk32:
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk32
+	JNE     chunk42
 
-skip31:
+skip41:
 	VSHUFI64X2   $0x44, Z4, Z2, Z7
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z7, Z2, Z2
@@ -608,7 +687,10 @@ skip31:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip44
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -619,18 +701,33 @@ skip31:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job30
-	JMP          chosen8
+	JMP          either43
 
-skip25:
+skip44:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either43:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job40
+	JMP  chosen8
+
+skip33:
 	CMPQ BX, $0x07
-	JHI  skip33
+	JHI  skip45
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job34:
+job46:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -638,6 +735,7 @@ job34:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -653,13 +751,13 @@ job34:
 	VMULPS  Z7, Z7, Z7
 	VSUBPS  384(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip35
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip47
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk36:
+chunk48:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z8
 	VSUBPS  (R11), Z8, Z9
 	VMULPS  Z9, Z9, Z9
@@ -683,10 +781,9 @@ chunk36:
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk36
+	JNE     chunk48
 
-skip35:
+skip47:
 	VSHUFI64X2   $0x44, Z4, Z2, Z8
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z8, Z2, Z2
@@ -714,7 +811,10 @@ skip35:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip50
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -725,16 +825,31 @@ skip35:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job34
-	JMP          chosen8
+	JMP          either49
 
-skip33:
+skip50:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either49:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job46
+	JMP  chosen8
+
+skip45:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job37:
+job51:
 	MOVL    Job_Firsts+0(BX)(CX*4), DI
 	LEAQ    (DI)(DX*1), R8
 	MOVQ    Job_Wins+0(BX), R9
@@ -742,6 +857,7 @@ job37:
 	ADDQ    Job_Bulb+0(BX), R10
 	IMUL3Q  $0x40, R8, R11
 	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
 	VMOVUPS (R10), Z1
 	VSUBPS  (R11), Z1, Z2
 	VMULPS  Z2, Z2, Z2
@@ -759,13 +875,13 @@ job37:
 	VMULPS  Z8, Z8, Z8
 	VSUBPS  448(R11), Z1, Z1
 	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip38
-	MOVQ    Stage_Chunks+0(AX), R12
+	DECQ    R12
+	JEQ     skip52
+	MOVQ    Stage_Stride+0(AX), R13
 
-chunk39:
+chunk53:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
+	ADDQ    R13, R11
 	VMOVUPS (R10), Z9
 	VSUBPS  (R11), Z9, Z10
 	VMULPS  Z10, Z10, Z10
@@ -792,10 +908,9 @@ chunk39:
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z1, Z1
 	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk39
+	JNE     chunk53
 
-skip38:
+skip52:
 	VSHUFI64X2   $0x44, Z4, Z2, Z9
 	VSHUFI64X2   $0xee, Z4, Z2, Z2
 	VADDPS       Z9, Z2, Z2
@@ -824,7 +939,10 @@ skip38:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip55
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -835,60 +953,75 @@ skip38:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job37
+	JMP          either54
+
+skip55:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either54:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job51
 
 chosen8:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip41
+	JHI  skip57
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job42:
+job58:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
 	IMUL3Q  $0x40, SI, SI
 	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VSUBPS  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip43
 	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk44:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Z0
 	VMOVUPS (DI), Z1
 	VSUBPS  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk44
+	JEQ     skip59
+	MOVQ    Stage_Stride+0(AX), R9
 
-skip43:
+chunk60:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VSUBPS  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk60
+
+skip59:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job42
-	JMP  chosen40
+	JNE  job58
+	JMP  chosen56
 
-skip41:
+skip57:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job45:
+job61:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare46
+	JEQ  rare62
 
-back47:
+back63:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -896,6 +1029,7 @@ back47:
 	IMUL3Q       $0x40, SI, SI
 	ADDQ         Job_Weights+0(DX), SI
 	VPBROADCASTD Job_Alpha+0(DX), Z0
+	MOVQ         Stage_Chunks+0(AX), R8
 	VMOVUPS      (SI), Z1
 	VMOVUPS      (DI), Z2
 	VSUBPS       Z1, Z2, Z2
@@ -903,13 +1037,13 @@ back47:
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS      Z1, (SI)
 	VMOVUPS      Z2, (DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip48
-	MOVQ         Stage_Chunks+0(AX), R8
+	DECQ         R8
+	JEQ          skip64
+	MOVQ         Stage_Stride+0(AX), R9
 
-chunk49:
+chunk65:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R9, SI
 	VMOVUPS (SI), Z1
 	VMOVUPS (DI), Z2
 	VSUBPS  Z1, Z2, Z2
@@ -918,28 +1052,27 @@ chunk49:
 	VMOVUPS Z1, (SI)
 	VMOVUPS Z2, (DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk49
+	JNE     chunk65
 
-skip48:
+skip64:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job45
+	JNE  job61
 
-chosen40:
+chosen56:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare46:
+rare62:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve50:
+halve66:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -947,9 +1080,2287 @@ halve50:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve50
+	JNE  halve66
 	MOVQ (DI)(SI*8), R8
-	JMP  back47
+	JMP  back63
+
+// func sampleIdealTabledAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·sampleIdealTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count5:
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        (DI)(R11*8), Z1, Z1
+	VPMINUQ      Z1, Z0, Z0
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R11
+	CMPQ         R11, DX
+	JLT          count5
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Z0, (DI)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip7
+	CMPQ    BX, $0x02
+	JHI     skip8
+	CMPQ    BX, $0x01
+	JHI     skip9
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job10:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip12
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either11
+
+skip12:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either11:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job10
+	JMP  chosen6
+
+skip9:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip15
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either14
+
+skip15:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either14:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen6
+
+skip8:
+	CMPQ BX, $0x03
+	JHI  skip16
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip19
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either18
+
+skip19:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either18:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job17
+	JMP  chosen6
+
+skip16:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job20:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip22
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either21
+
+skip22:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job20
+	JMP  chosen6
+
+skip7:
+	CMPQ BX, $0x06
+	JHI  skip23
+	CMPQ BX, $0x05
+	JHI  skip24
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip27
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either26
+
+skip27:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either26:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen6
+
+skip24:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job28:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip30
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either29
+
+skip30:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either29:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job28
+	JMP  chosen6
+
+skip23:
+	CMPQ BX, $0x07
+	JHI  skip31
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job32:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip34
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either33
+
+skip34:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either33:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job32
+	JMP  chosen6
+
+skip31:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job35:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	VPMOVZXDQ    (R10)(R8*4), Z1
+	VXORPS       Z2, Z2, Z2
+	VMAXPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip37
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either36
+
+skip37:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job35
+
+chosen6:
+skip2:
+	XORL DX, DX
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job38:
+	MOVQ         CX, DI
+	IMULQ        Stage_TableBytes+0(AX), DI
+	ADDQ         Job_Table+0(BX), DI
+	MOVQ         Job_Wins+0(BX), R8
+	MOVL         Job_Cells+0(BX)(CX*4), R9
+	VPBROADCASTD Stage_Doubt+0(AX), Z0
+	VADDPS       Z0, Z0, Z1
+	VPBROADCASTD literal0x40400000<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VPBROADCASTD Job_Energies+0(BX)(CX*4), Z2
+	VMULPS       Z2, Z0, Z0
+	VPBROADCASTD literal0x03aa2425<>+0(SB), Z2
+	VADDPS       Z2, Z0, Z0
+	VPBROADCASTD literal0x3f800000<>+0(SB), Z2
+	VADDPS       Z1, Z2, Z2
+	VPBROADCASTD literal0x3f800000<>+0(SB), Z3
+	VSUBPS       Z1, Z3, Z1
+	VPBROADCASTD (DI)(R9*4), Z3
+	VMULPS       Z2, Z3, Z2
+	VADDPS       Z0, Z2, Z2
+	VPBROADCASTD (R8)(R9*8), Z3
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	XORL         R9, R9
+	MOVQ         Stage_Subnet+0(AX), R11
+
+rival39:
+	VPMOVZXDQ (DI)(R9*4), Z3
+	VMULPS    Z1, Z3, Z3
+	VSUBPS    Z0, Z3, Z3
+	VCVTDQ2PS (R8)(R9*8), Z4
+	VMULPS    Z4, Z3, Z3
+	VCMPPS    $0x0a, Z2, Z3, K1
+	KMOVW     K1, R10
+	ANDL      $0x00005555, R10
+	POPCNTL   R10, R10
+	ADDQ      R10, DX
+	ADDQ      $0x08, R9
+	CMPQ      R9, R11
+	JLT       rival39
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job38
+	CMPQ      DX, Stage_Jobs+8(AX)
+	JEQ       skip40
+	MOVQ      Stage_Subnet+0(AX), DX
+	DECQ      DX
+	ANDQ      $-8, DX
+	JEQ       skip41
+	MOVQ      Stage_Jobs+0(AX), BX
+	MOVQ      Stage_Jobs+8(AX), SI
+
+job42:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
+
+count43:
+	IMUL3Q  $0x40, CX, R11
+	ADDQ    Job_Bulb+0(BX), R11
+	IMUL3Q  $0x40, R8, R12
+	ADDQ    Job_Weights+0(BX), R12
+	MOVQ    Stage_Chunks+0(AX), R13
+	VMOVUPS (R11), Z1
+	VSUBPS  (R12), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R12), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R12), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R12), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R12), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R12), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R12), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  448(R12), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R13
+	JEQ     skip44
+	MOVQ    Stage_Stride+0(AX), R14
+
+chunk45:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ    R14, R12
+	VMOVUPS (R11), Z9
+	VSUBPS  (R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z2, Z2
+	VSUBPS  64(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z3, Z3
+	VSUBPS  128(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z4, Z4
+	VSUBPS  192(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z5, Z5
+	VSUBPS  256(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z6, Z6
+	VSUBPS  320(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z7, Z7
+	VSUBPS  384(R12), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z8, Z8
+	VSUBPS  448(R12), Z9, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z1, Z1
+	DECQ    R13
+	JNE     chunk45
+
+skip44:
+	VSHUFI64X2   $0x44, Z4, Z2, Z9
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z9, Z2, Z2
+	VSHUFI64X2   $0x44, Z8, Z6, Z4
+	VSHUFI64X2   $0xee, Z8, Z6, Z6
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x44, Z1, Z7, Z4
+	VSHUFI64X2   $0xee, Z1, Z7, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        (DI)(R10*8), Z1, Z1
+	VPMINUQ      Z1, Z0, Z0
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R10
+	CMPQ         R10, DX
+	JLT          count43
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Z0, (DI)
+	LEAQ         Job__size+0(BX), BX
+	DECQ         SI
+	JNE          job42
+
+skip41:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip47
+	CMPQ    BX, $0x02
+	JHI     skip48
+	CMPQ    BX, $0x01
+	JHI     skip49
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job50:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip51
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk52:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z2
+	VSUBPS  (R11), Z2, Z2
+	VMULPS  Z2, Z2, Z2
+	VADDPS  Z2, Z1, Z1
+	DECQ    R12
+	JNE     chunk52
+
+skip51:
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z1, Z2
+	VPUNPCKHQDQ  Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip54
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either53
+
+skip54:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either53:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job50
+	JMP  chosen46
+
+skip49:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job55:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip56
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk57:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z3
+	VSUBPS  (R11), Z3, Z4
+	VMULPS  Z4, Z4, Z4
+	VADDPS  Z4, Z2, Z2
+	VSUBPS  64(R11), Z3, Z3
+	VMULPS  Z3, Z3, Z3
+	VADDPS  Z3, Z1, Z1
+	DECQ    R12
+	JNE     chunk57
+
+skip56:
+	VSHUFI64X2   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VSHUFI64X2   $0x4e, Z1, Z1, Z3
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip59
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either58
+
+skip59:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either58:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job55
+	JMP  chosen46
+
+skip48:
+	CMPQ BX, $0x03
+	JHI  skip60
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job61:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip62
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk63:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z4
+	VSUBPS  (R11), Z4, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z2, Z2
+	VSUBPS  64(R11), Z4, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z3, Z3
+	VSUBPS  128(R11), Z4, Z4
+	VMULPS  Z4, Z4, Z4
+	VADDPS  Z4, Z1, Z1
+	DECQ    R12
+	JNE     chunk63
+
+skip62:
+	VSHUFI64X2   $0x44, Z1, Z2, Z4
+	VSHUFI64X2   $0xee, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	VSHUFI64X2   $0x4e, Z3, Z3, Z2
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip65
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either64
+
+skip65:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either64:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job61
+	JMP  chosen46
+
+skip60:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job66:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip67
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk68:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z5
+	VSUBPS  (R11), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z2, Z2
+	VSUBPS  64(R11), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z3, Z3
+	VSUBPS  128(R11), Z5, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z4, Z4
+	VSUBPS  192(R11), Z5, Z5
+	VMULPS  Z5, Z5, Z5
+	VADDPS  Z5, Z1, Z1
+	DECQ    R12
+	JNE     chunk68
+
+skip67:
+	VSHUFI64X2   $0x44, Z4, Z2, Z5
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z5, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z4
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x44, Z1, Z3, Z4
+	VSHUFI64X2   $0xee, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z3
+	VSHUFI64X2   $0xdd, Z1, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip70
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either69
+
+skip70:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either69:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job66
+	JMP  chosen46
+
+skip47:
+	CMPQ BX, $0x06
+	JHI  skip71
+	CMPQ BX, $0x05
+	JHI  skip72
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job73:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip74
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk75:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z6
+	VSUBPS  (R11), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z2, Z2
+	VSUBPS  64(R11), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z3, Z3
+	VSUBPS  128(R11), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z4, Z4
+	VSUBPS  192(R11), Z6, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z5, Z5
+	VSUBPS  256(R11), Z6, Z6
+	VMULPS  Z6, Z6, Z6
+	VADDPS  Z6, Z1, Z1
+	DECQ    R12
+	JNE     chunk75
+
+skip74:
+	VSHUFI64X2   $0x44, Z4, Z2, Z6
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x4e, Z1, Z1, Z4
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z2, Z4
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z5, Z3, Z2
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip77
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either76
+
+skip77:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either76:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job73
+	JMP  chosen46
+
+skip72:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job78:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R11), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip79
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk80:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z7
+	VSUBPS  (R11), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z2, Z2
+	VSUBPS  64(R11), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z3, Z3
+	VSUBPS  128(R11), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z4, Z4
+	VSUBPS  192(R11), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z5, Z5
+	VSUBPS  256(R11), Z7, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z6, Z6
+	VSUBPS  320(R11), Z7, Z7
+	VMULPS  Z7, Z7, Z7
+	VADDPS  Z7, Z1, Z1
+	DECQ    R12
+	JNE     chunk80
+
+skip79:
+	VSHUFI64X2   $0x44, Z4, Z2, Z7
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z7, Z2, Z2
+	VSHUFI64X2   $0x4e, Z6, Z6, Z4
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x4e, Z1, Z1, Z4
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip82
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either81
+
+skip82:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either81:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job78
+	JMP  chosen46
+
+skip71:
+	CMPQ BX, $0x07
+	JHI  skip83
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job84:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R11), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R11), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip85
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk86:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z8
+	VSUBPS  (R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z2, Z2
+	VSUBPS  64(R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z3, Z3
+	VSUBPS  128(R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z4, Z4
+	VSUBPS  192(R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z5, Z5
+	VSUBPS  256(R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z6, Z6
+	VSUBPS  320(R11), Z8, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z7, Z7
+	VSUBPS  384(R11), Z8, Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z1, Z1
+	DECQ    R12
+	JNE     chunk86
+
+skip85:
+	VSHUFI64X2   $0x44, Z4, Z2, Z8
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z8, Z2, Z2
+	VSHUFI64X2   $0x44, Z1, Z6, Z4
+	VSHUFI64X2   $0xee, Z1, Z6, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z2, Z4
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x44, Z5, Z3, Z2
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x4e, Z7, Z7, Z3
+	VADDPS       Z3, Z7, Z3
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VADDPS       Z4, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip88
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either87
+
+skip88:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either87:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job84
+	JMP  chosen46
+
+skip83:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job89:
+	MOVL    Job_Firsts+0(BX)(CX*4), DI
+	LEAQ    (DI)(DX*1), R8
+	MOVQ    Job_Wins+0(BX), R9
+	IMUL3Q  $0x40, CX, R10
+	ADDQ    Job_Bulb+0(BX), R10
+	IMUL3Q  $0x40, R8, R11
+	ADDQ    Job_Weights+0(BX), R11
+	MOVQ    Stage_Chunks+0(AX), R12
+	VMOVUPS (R10), Z1
+	VSUBPS  (R11), Z1, Z2
+	VMULPS  Z2, Z2, Z2
+	VSUBPS  64(R11), Z1, Z3
+	VMULPS  Z3, Z3, Z3
+	VSUBPS  128(R11), Z1, Z4
+	VMULPS  Z4, Z4, Z4
+	VSUBPS  192(R11), Z1, Z5
+	VMULPS  Z5, Z5, Z5
+	VSUBPS  256(R11), Z1, Z6
+	VMULPS  Z6, Z6, Z6
+	VSUBPS  320(R11), Z1, Z7
+	VMULPS  Z7, Z7, Z7
+	VSUBPS  384(R11), Z1, Z8
+	VMULPS  Z8, Z8, Z8
+	VSUBPS  448(R11), Z1, Z1
+	VMULPS  Z1, Z1, Z1
+	DECQ    R12
+	JEQ     skip90
+	MOVQ    Stage_Stride+0(AX), R13
+
+chunk91:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ    R13, R11
+	VMOVUPS (R10), Z9
+	VSUBPS  (R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z2, Z2
+	VSUBPS  64(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z3, Z3
+	VSUBPS  128(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z4, Z4
+	VSUBPS  192(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z5, Z5
+	VSUBPS  256(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z6, Z6
+	VSUBPS  320(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z7, Z7
+	VSUBPS  384(R11), Z9, Z10
+	VMULPS  Z10, Z10, Z10
+	VADDPS  Z10, Z8, Z8
+	VSUBPS  448(R11), Z9, Z9
+	VMULPS  Z9, Z9, Z9
+	VADDPS  Z9, Z1, Z1
+	DECQ    R12
+	JNE     chunk91
+
+skip90:
+	VSHUFI64X2   $0x44, Z4, Z2, Z9
+	VSHUFI64X2   $0xee, Z4, Z2, Z2
+	VADDPS       Z9, Z2, Z2
+	VSHUFI64X2   $0x44, Z8, Z6, Z4
+	VSHUFI64X2   $0xee, Z8, Z6, Z6
+	VADDPS       Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z2, Z6
+	VSHUFI64X2   $0xdd, Z4, Z2, Z2
+	VADDPS       Z6, Z2, Z2
+	VSHUFI64X2   $0x44, Z5, Z3, Z4
+	VSHUFI64X2   $0xee, Z5, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VSHUFI64X2   $0x44, Z1, Z7, Z4
+	VSHUFI64X2   $0xee, Z1, Z7, Z1
+	VADDPS       Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z1, Z3, Z4
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VADDPS       Z4, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip93
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either92
+
+skip93:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either92:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job89
+
+chosen46:
+skip40:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip95
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job96:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VSUBPS  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JEQ     skip97
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk98:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VSUBPS  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk98
+
+skip97:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job96
+	JMP  chosen94
+
+skip95:
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job99:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare100
+
+back101:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Weights+0(DX), SI
+	VPBROADCASTD Job_Alpha+0(DX), Z0
+	MOVQ         Stage_Chunks+0(AX), R8
+	VMOVUPS      (SI), Z1
+	VMOVUPS      (DI), Z2
+	VSUBPS       Z1, Z2, Z2
+	VMULPS       Z0, Z2, Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z2, (DI)
+	DECQ         R8
+	JEQ          skip102
+	MOVQ         Stage_Stride+0(AX), R9
+
+chunk103:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z1
+	VMOVUPS (DI), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMULPS  Z0, Z2, Z3
+	VADDPS  Z3, Z1, Z1
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z2, (DI)
+	DECQ    R8
+	JNE     chunk103
+
+skip102:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job99
+
+chosen94:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip104
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job105:
+	MOVL   Job_Cells+0(DX)(CX*4), SI
+	MOVQ   SI, DI
+	SHRQ   $0x04, DI
+	IMULQ  Stage_TileBytes+0(AX), DI
+	ADDQ   Job_Tiles+0(DX), DI
+	MOVQ   SI, R8
+	ANDQ   $0x01, R8
+	SHLQ   $0x03, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x02, R8
+	SHLQ   $0x05, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x0c, R8
+	SHLQ   $0x02, R8
+	ADDQ   R8, DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   Stage_TileChunks+0(AX), R10
+	MOVQ   Stage_Stride+0(AX), R11
+
+chunk106:
+	VMOVUPS       (R8), Z2
+	VFMADD231PS   Z2, Z2, Z0
+	VMOVUPS       Z2, (R9)
+	VMOVLPS       X2, (DI)
+	VMOVHPS       X2, 128(DI)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVLPS       X3, 256(DI)
+	VMOVHPS       X3, 384(DI)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVLPS       X3, 512(DI)
+	VMOVHPS       X3, 640(DI)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVLPS       X2, 768(DI)
+	VMOVHPS       X2, 896(DI)
+	ADDQ          R11, R8
+	ADDQ          $0x40, R9
+	ADDQ          $0x00000400, DI
+	DECQ          R10
+	JNE           chunk106
+	VADDPS        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(DX), DI
+	VMOVD         X0, (DI)(SI*4)
+	LEAQ          1(CX), DI
+	ANDQ          $-8, DI
+	CMPQ          DI, Stage_Cues+0(AX)
+	JGE           skip107
+
+later108:
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk109:
+	VMOVUPS     (R9), Z9
+	VMOVUPS     (R8), Z10
+	VFMADD231PS Z9, Z10, Z1
+	VMOVUPS     64(R8), Z10
+	VFMADD231PS Z9, Z10, Z2
+	VMOVUPS     128(R8), Z10
+	VFMADD231PS Z9, Z10, Z3
+	VMOVUPS     192(R8), Z10
+	VFMADD231PS Z9, Z10, Z4
+	VMOVUPS     256(R8), Z10
+	VFMADD231PS Z9, Z10, Z5
+	VMOVUPS     320(R8), Z10
+	VFMADD231PS Z9, Z10, Z6
+	VMOVUPS     384(R8), Z10
+	VFMADD231PS Z9, Z10, Z7
+	VMOVUPS     448(R8), Z10
+	VFMADD231PS Z9, Z10, Z8
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
+	ADDQ        $0x40, R9
+	DECQ        R10
+	JNE         chunk109
+	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
+	VSHUFI64X2  $0x44, Z3, Z1, Z10
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VADDPS      Z10, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VADDPS      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VADDPS      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VADDPS      Z3, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z3
+	VSHUFI64X2  $0xee, Z8, Z6, Z4
+	VADDPS      Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VADDPS      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VADDPS      Z2, Z1, Z1
+	VADDPS      Z1, Z1, Z1
+	VADDPS      Z9, Z0, Z2
+	VSUBPS      Z1, Z2, Z1
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVQ        Stage_TableBytes+0(AX), R9
+	MOVQ        Job_Keys+0(DX), R10
+	VMOVUPS     Z1, (R10)
+	MOVL        (R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        8(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        16(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        24(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        32(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        40(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        48(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        56(R10), R10
+	MOVL        R10, (R8)(SI*4)
+	ADDQ        R9, R8
+	ADDQ        $0x08, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later108
+
+skip107:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job105
+
+skip104:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare100:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve110:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve110
+	MOVQ (DI)(SI*8), R8
+	JMP  back101
+
+DATA literal0x40400000<>+0(SB)/4, $0x40400000
+GLOBL literal0x40400000<>(SB), RODATA|NOPTR, $4
+
+DATA literal0x03aa2425<>+0(SB)/4, $0x03aa2425
+GLOBL literal0x03aa2425<>(SB), RODATA|NOPTR, $4
+
+DATA literal0x3f800000<>+0(SB)/4, $0x3f800000
+GLOBL literal0x3f800000<>(SB), RODATA|NOPTR, $4
+
+// func tileIdealTabledAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tileIdealTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+count2:
+	MOVQ   BX, SI
+	SHRQ   $0x04, SI
+	IMULQ  Stage_TileBytes+0(AX), SI
+	ADDQ   Job_Tiles+0(CX), SI
+	MOVQ   BX, DI
+	ANDQ   $0x01, DI
+	SHLQ   $0x03, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x02, DI
+	SHLQ   $0x05, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x0c, DI
+	SHLQ   $0x02, DI
+	ADDQ   DI, SI
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Weights+0(CX), DI
+	MOVQ   Job_Packed+0(CX), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   Stage_TileChunks+0(AX), R9
+	MOVQ   Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS       (DI), Z2
+	VFMADD231PS   Z2, Z2, Z0
+	VMOVUPS       Z2, (R8)
+	VMOVLPS       X2, (SI)
+	VMOVHPS       X2, 128(SI)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVLPS       X3, 256(SI)
+	VMOVHPS       X3, 384(SI)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVLPS       X3, 512(SI)
+	VMOVHPS       X3, 640(SI)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVLPS       X2, 768(SI)
+	VMOVHPS       X2, 896(SI)
+	ADDQ          R10, DI
+	ADDQ          $0x40, R8
+	ADDQ          $0x00000400, SI
+	DECQ          R9
+	JNE           chunk3
+	VADDPS        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(CX), SI
+	VMOVD         X0, (SI)(BX*4)
+	ADDQ          $0x01, BX
+	CMPQ          BX, Stage_Subnet+0(AX)
+	JLT           count2
+	LEAQ          Job__size+0(CX), CX
+	DECQ          DX
+	JNE           job1
+	VZEROUPPER
+	RET
+
+// func tabulateIdealTabledAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tabulateIdealTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Z0
+	VMULPS  Z0, Z0, Z0
+	VMOVUPS 64(DI), Z1
+	VMULPS  Z1, Z1, Z1
+	VMOVUPS 128(DI), Z2
+	VMULPS  Z2, Z2, Z2
+	VMOVUPS 192(DI), Z3
+	VMULPS  Z3, Z3, Z3
+	VMOVUPS 256(DI), Z4
+	VMULPS  Z4, Z4, Z4
+	VMOVUPS 320(DI), Z5
+	VMULPS  Z5, Z5, Z5
+	VMOVUPS 384(DI), Z6
+	VMULPS  Z6, Z6, Z6
+	VMOVUPS 448(DI), Z7
+	VMULPS  Z7, Z7, Z7
+	DECQ    R8
+	JEQ     skip3
+
+chunk4:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z0, Z0
+	VMOVUPS 64(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z1, Z1
+	VMOVUPS 128(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z2, Z2
+	VMOVUPS 192(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z3, Z3
+	VMOVUPS 256(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z4, Z4
+	VMOVUPS 320(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z5, Z5
+	VMOVUPS 384(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z6, Z6
+	VMOVUPS 448(DI), Z8
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	DECQ    R8
+	JNE     chunk4
+
+skip3:
+	VSHUFI64X2  $0x44, Z2, Z0, Z8
+	VSHUFI64X2  $0xee, Z2, Z0, Z0
+	VADDPS      Z8, Z0, Z0
+	VSHUFI64X2  $0x44, Z6, Z4, Z2
+	VSHUFI64X2  $0xee, Z6, Z4, Z4
+	VADDPS      Z2, Z4, Z2
+	VSHUFI64X2  $0x88, Z2, Z0, Z4
+	VSHUFI64X2  $0xdd, Z2, Z0, Z0
+	VADDPS      Z4, Z0, Z0
+	VSHUFI64X2  $0x44, Z3, Z1, Z2
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VADDPS      Z2, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z2
+	VSHUFI64X2  $0xee, Z7, Z5, Z3
+	VADDPS      Z2, Z3, Z2
+	VSHUFI64X2  $0x88, Z2, Z1, Z3
+	VSHUFI64X2  $0xdd, Z2, Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VPUNPCKLQDQ Z1, Z0, Z2
+	VPUNPCKHQDQ Z1, Z0, Z0
+	VADDPS      Z2, Z0, Z0
+	VPSRLQ      $0x20, Z0, Z1
+	VADDPS      Z1, Z0, Z0
+	VPMOVQD     Z0, Y0
+	VMOVUPS     Y0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, BX
+	JLT         count2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+count5:
+	MOVQ Stage_Cues+0(AX), DI
+	XORL R8, R8
+
+count6:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk7:
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VPBROADCASTQ (R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 64(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 128(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 192(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 256(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 320(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 384(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 448(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      128(R10), Z16
+	VMOVUPS      192(R10), Z17
+	VPBROADCASTQ 8(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 72(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 136(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 200(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 264(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 328(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 392(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 456(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VPBROADCASTQ 16(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 80(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 144(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 208(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 272(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 336(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 400(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 464(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      384(R10), Z16
+	VMOVUPS      448(R10), Z17
+	VPBROADCASTQ 24(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 88(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 152(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 216(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 280(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 344(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 408(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 472(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      512(R10), Z16
+	VMOVUPS      576(R10), Z17
+	VPBROADCASTQ 32(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 96(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 160(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 224(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 288(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 352(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 416(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 480(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      640(R10), Z16
+	VMOVUPS      704(R10), Z17
+	VPBROADCASTQ 40(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 104(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 168(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 232(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 296(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 360(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 424(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 488(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      768(R10), Z16
+	VMOVUPS      832(R10), Z17
+	VPBROADCASTQ 48(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 112(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 176(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 240(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 304(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 368(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 432(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 496(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      896(R10), Z16
+	VMOVUPS      960(R10), Z17
+	VPBROADCASTQ 56(R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VPBROADCASTQ 120(R9), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VPBROADCASTQ 184(R9), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VPBROADCASTQ 248(R9), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VPBROADCASTQ 312(R9), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VPBROADCASTQ 376(R9), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VPBROADCASTQ 440(R9), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VPBROADCASTQ 504(R9), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk7
+	VSHUFPS      $0x88, Z1, Z0, Z16
+	VSHUFPS      $0xdd, Z1, Z0, Z0
+	VADDPS       Z16, Z0, Z0
+	VSHUFPS      $0x88, Z3, Z2, Z1
+	VSHUFPS      $0xdd, Z3, Z2, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFPS      $0x88, Z5, Z4, Z2
+	VSHUFPS      $0xdd, Z5, Z4, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFPS      $0x88, Z7, Z6, Z3
+	VSHUFPS      $0xdd, Z7, Z6, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFPS      $0x88, Z9, Z8, Z4
+	VSHUFPS      $0xdd, Z9, Z8, Z5
+	VADDPS       Z4, Z5, Z4
+	VSHUFPS      $0x88, Z11, Z10, Z5
+	VSHUFPS      $0xdd, Z11, Z10, Z6
+	VADDPS       Z5, Z6, Z5
+	VSHUFPS      $0x88, Z13, Z12, Z6
+	VSHUFPS      $0xdd, Z13, Z12, Z7
+	VADDPS       Z6, Z7, Z6
+	VSHUFPS      $0x88, Z15, Z14, Z7
+	VSHUFPS      $0xdd, Z15, Z14, Z8
+	VADDPS       Z7, Z8, Z7
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      (R11)(SI*4), Z8
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Z9
+	VADDPS       Z0, Z0, Z0
+	VADDPS       Z9, Z8, Z9
+	VSUBPS       Z0, Z9, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Z0
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Z0
+	VADDPS       Z2, Z2, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Z0
+	VADDPS       Z3, Z3, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+16(CX)(R8*4), Z0
+	VADDPS       Z4, Z4, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+20(CX)(R8*4), Z0
+	VADDPS       Z5, Z5, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+24(CX)(R8*4), Z0
+	VADDPS       Z6, Z6, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+28(CX)(R8*4), Z0
+	VADDPS       Z7, Z7, Z1
+	VADDPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, DI
+	JLT          count6
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          count5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
 
 // func gainFloatAVX512(p *byte)
 // Requires: AVX, AVX512F
@@ -959,62 +3370,64 @@ TEXT ·gainFloatAVX512(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
-	XORL BX, BX
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip2
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue2:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Z0
+count3:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Z0
 	VMULPS  Z0, Z0, Z0
-	VMOVUPS 64(SI), Z1
+	VMOVUPS 64(DI), Z1
 	VMULPS  Z1, Z1, Z1
-	VMOVUPS 128(SI), Z2
+	VMOVUPS 128(DI), Z2
 	VMULPS  Z2, Z2, Z2
-	VMOVUPS 192(SI), Z3
+	VMOVUPS 192(DI), Z3
 	VMULPS  Z3, Z3, Z3
-	VMOVUPS 256(SI), Z4
+	VMOVUPS 256(DI), Z4
 	VMULPS  Z4, Z4, Z4
-	VMOVUPS 320(SI), Z5
+	VMOVUPS 320(DI), Z5
 	VMULPS  Z5, Z5, Z5
-	VMOVUPS 384(SI), Z6
+	VMOVUPS 384(DI), Z6
 	VMULPS  Z6, Z6, Z6
-	VMOVUPS 448(SI), Z7
+	VMOVUPS 448(DI), Z7
 	VMULPS  Z7, Z7, Z7
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip3
-	MOVQ    Stage_Chunks+0(AX), DI
+	DECQ    R8
+	JEQ     skip4
 
-chunk4:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Z8
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z0, Z0
-	VMOVUPS 64(SI), Z8
+	VMOVUPS 64(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z1, Z1
-	VMOVUPS 128(SI), Z8
+	VMOVUPS 128(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z2, Z2
-	VMOVUPS 192(SI), Z8
+	VMOVUPS 192(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z3, Z3
-	VMOVUPS 256(SI), Z8
+	VMOVUPS 256(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z4, Z4
-	VMOVUPS 320(SI), Z8
+	VMOVUPS 320(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z5, Z5
-	VMOVUPS 384(SI), Z8
+	VMOVUPS 384(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z6, Z6
-	VMOVUPS 448(SI), Z8
+	VMOVUPS 448(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z7, Z7
-	DECQ    DI
-	CMPQ    DI, $0x01
-	JNE     chunk4
+	DECQ    R8
+	JNE     chunk5
 
-skip3:
+skip4:
 	VSHUFI64X2   $0x44, Z2, Z0, Z8
 	VSHUFI64X2   $0xee, Z2, Z0, Z0
 	VADDPS       Z8, Z0, Z0
@@ -1048,52 +3461,65 @@ skip3:
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS Job_MaxGain+0(CX), Y1
 	VMINPS       Y1, Y0, Y0
-	VMOVUPS      Y0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      Y0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
 // func senseFloatAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·senseFloatAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
+	MOVQ     p+0(FP), AX
+	MOVQ     Stage_Chunks+0(AX), CX
+	MOVQ     Stage_RowBytes+0(AX), DX
+	DECQ     CX
+	IMUL3Q   $0x00000040, CX, BX
+	ADDQ     Stage_Present+0(AX), BX
+	VMOVUPS  (BX), Z0
+	VPMOVD2M Z0, K1
+	MOVQ     Stage_Jobs+0(AX), BX
+	MOVQ     Stage_Jobs+8(AX), SI
 
 job1:
-	MOVQ Job_Bulb+0(CX), BX
-	MOVQ Job_Rows+0(CX), SI
-	MOVQ Job_Cues+0(CX), DI
-	MOVQ Stage_Present+0(AX), R8
-	MOVQ Stage_Chunks+0(AX), R9
+	MOVQ Job_Bulb+0(BX), DI
+	MOVQ Job_Rows+0(BX), R8
+	MOVQ Job_Cues+0(BX), R9
+	MOVQ Stage_Cues+0(AX), R10
+	XORL R11, R11
 
-chunk2:
-	VMOVUPS  (R8), Z0
-	VPMOVD2M Z0, K1
-	MOVQ     BX, R10
-	XORL     R11, R11
+count2:
+	MOVL  (R8)(R11*4), R12
+	MOVQ  DI, R13
+	IMULQ DX, R12
+	ADDQ  R9, R12
+	TESTQ CX, CX
+	JEQ   skip3
+	MOVQ  CX, R14
 
-cue3:
-	MOVL      (SI)(R11*4), R12
-	IMULQ     Stage_RowBytes+0(AX), R12
-	VMOVUPS.Z (DI)(R12*1), K1, Z0
-	VMOVUPS   Z0, (R10)
-	ADDQ      $0x40, R10
+chunk4:
+	VMOVUPS (R12), Z0
+	VMOVUPS Z0, (R13)
+	ADDQ    $0x00000040, R12
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R13), R13
+	DECQ    R14
+	JNE     chunk4
+
+skip3:
+	VMOVUPS.Z (R12), K1, Z0
+	VMOVUPS   Z0, (R13)
+	ADDQ      $0x40, DI
 	ADDQ      $0x01, R11
-	CMPQ      R11, Stage_Cues+0(AX)
-	JLT       cue3
-	LEAQ      const_BulbRows*const_ChunkBytes+0(BX), BX
-	ADDQ      $0x00000040, DI
-	ADDQ      $0x00000040, R8
-	DECQ      R9
-	JNE       chunk2
-	LEAQ      Job__size+0(CX), CX
-	DECQ      DX
+	CMPQ      R11, R10
+	JLT       count2
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
 	JNE       job1
 	VZEROUPPER
 	RET
@@ -1106,289 +3532,277 @@ TEXT ·rescaleFloatAVX512(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
+	CMPB Job_Rescales+0(CX), $0x00
+	JEQ  skip2
 	MOVQ Job_Bulb+0(CX), BX
 	MOVQ Stage_Chunks+0(AX), SI
-
-chunk2:
-	MOVQ BX, DI
+	MOVQ Stage_Cues+0(AX), DI
 	XORL R8, R8
 
-cue3:
-	VMOVUPS      (DI), Z0
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+count3:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z0
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Z1
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (R9)
+	DECQ         R10
+	JEQ          skip4
+
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (R9)
+	DECQ    R10
+	JNE     chunk5
+
+skip4:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
-// func sampleNoisyAVX512(p *byte)
+// func sampleNoisyDirectAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sampleNoisyAVX512(SB), NOSPLIT, $8-8
+TEXT ·sampleNoisyDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
-	MOVL         $0x7feb352d, DX
-	VPBROADCASTD DX, Z0
+count1:
+	VPBROADCASTD literal0x7feb352d<>+0(SB), Z0
 	MOVL         Stage_CounterStep+0(AX), DX
 	MOVQ         Stage_Lanes+0(AX), BX
 	MOVQ         Stage_Present+0(AX), SI
-	CMPQ         Stage_Chunks+0(AX), $0x04
-	JHI          skip3
-	XORL         DI, DI
+	MOVQ         Stage_Sources+0(AX), DI
 	MOVQ         Stage_Chunks+0(AX), R8
+	MOVQ         Stage_Sources+8(AX), R9
 
-chunk4:
-	MOVQ Stage_Jobs+0(AX), R9
-	MOVQ Stage_Jobs+8(AX), R10
+source2:
+	VPBROADCASTD Source_Counter+0(DI), Z1
+	MOVQ         Source_States+0(DI), R10
+	XORL         R11, R11
+	ADDL         DX, Source_Counter+0(DI)
+	MOVQ         R8, R12
 
-job5:
-	VPBROADCASTD Job_Counter+0(R9), Z1
-	MOVQ         Job_States+0(R9), R11
-	VPADDD       (BX)(DI*1), Z1, Z1
-	VPSRLD       $0x10, Z1, Z2
-	VXORPS       Z2, Z1, Z1
-	VPMULLD      Z0, Z1, Z1
-	VPSRLD       $0x0f, Z1, Z2
-	VXORPS       Z2, Z1, Z1
-	VANDPS       (SI)(DI*1), Z1, Z1
-	VMOVUPS      Z1, (R11)(DI*1)
-	LEAQ         Job__size+0(R9), R9
-	DECQ         R10
-	JNE          job5
-	ADDQ         $0x40, DI
-	DECQ         R8
-	JNE          chunk4
-	JMP          chosen2
-
-skip3:
-	MOVQ Stage_Jobs+0(AX), R8
-	MOVQ Stage_Jobs+8(AX), R9
-
-job6:
-	VPBROADCASTD Job_Counter+0(R8), Z1
-	MOVQ         Job_States+0(R8), R10
-	XORL         DI, DI
-	MOVQ         Stage_Chunks+0(AX), R11
-
-chunk7:
-	VPADDD  (BX)(DI*1), Z1, Z2
+chunk3:
+	VPADDD  (BX)(R11*1), Z1, Z2
 	VPSRLD  $0x10, Z2, Z3
 	VXORPS  Z3, Z2, Z2
 	VPMULLD Z0, Z2, Z2
 	VPSRLD  $0x0f, Z2, Z3
 	VXORPS  Z3, Z2, Z2
-	VANDPS  (SI)(DI*1), Z2, Z2
-	VMOVUPS Z2, (R10)(DI*1)
-	ADDQ    $0x40, DI
-	DECQ    R11
-	JNE     chunk7
-	LEAQ    Job__size+0(R8), R8
+	VANDPS  (SI)(R11*1), Z2, Z2
+	VMOVUPS Z2, (R10)(R11*1)
+	ADDQ    $0x40, R11
+	DECQ    R12
+	JNE     chunk3
+	LEAQ    Source__size+0(DI), DI
 	DECQ    R9
-	JNE     job6
+	JNE     source2
+	CMPQ    Stage_Cells+0(AX), $0x01
+	JEQ     skip4
+	MOVQ    Stage_Subnet+0(AX), DX
+	DECQ    DX
+	ANDQ    $-8, DX
+	JEQ     skip5
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
 
-chosen2:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job8:
-	ADDL DX, Job_Counter+0(BX)
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job8
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip9
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-8, DX
-	JEQ  skip10
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job11:
+job6:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group12:
-	LEAQ         (R8)(DI*1), R11
-	IMUL3Q       $0x40, CX, R12
-	ADDQ         Job_Bulb+0(BX), R12
-	IMUL3Q       $0x40, R11, R13
-	ADDQ         Job_Weights+0(BX), R13
+count7:
+	IMUL3Q       $0x40, CX, R11
+	ADDQ         Job_Bulb+0(BX), R11
+	IMUL3Q       $0x40, R8, R12
+	ADDQ         Job_Weights+0(BX), R12
+	MOVQ         R8, R13
+	SHRQ         $0x03, R13
+	IMULQ        Stage_BandGap+0(AX), R13
+	ADDQ         R13, R12
+	MOVQ         Job_States+0(BX), R13
 	MOVQ         Stage_Multipliers+0(AX), R14
-	LEAQ         (R14)(DI*4), R14
-	MOVQ         Job_States+0(BX), R15
+	LEAQ         (R14)(R10*4), R14
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R12), Z2
-	VMOVUPS      (R15), Z3
-	VSUBPS       (R13), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R14), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R13), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R14), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R13), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R14), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R13), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R14), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R13), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R14), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R13), Z2, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R14), Z3, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VSUBPS       384(R13), Z2, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R14), Z3, Z11
+	VPBROADCASTD 4*const_FirstCellDraw+0(R14), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R14), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R14), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R14), Z5
+	VPBROADCASTD 4*const_FirstCellDraw+16(R14), Z6
+	VPBROADCASTD 4*const_FirstCellDraw+20(R14), Z7
+	VPBROADCASTD 4*const_FirstCellDraw+24(R14), Z8
+	VPBROADCASTD 4*const_FirstCellDraw+28(R14), Z9
+	MOVQ         Stage_Chunks+0(AX), R14
+	VMOVUPS      (R11), Z10
+	VMOVUPS      (R13), Z11
+	VSUBPS       (R12), Z10, Z12
+	VPMULLD      Z2, Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       64(R12), Z10, Z13
+	VPMULLD      Z3, Z11, Z14
+	VCVTDQ2PS    Z14, Z14
+	VFMADD231PS  Z1, Z14, Z13
+	VMULPS       Z13, Z13, Z13
+	VSUBPS       128(R12), Z10, Z14
+	VPMULLD      Z4, Z11, Z15
+	VCVTDQ2PS    Z15, Z15
+	VFMADD231PS  Z1, Z15, Z14
+	VMULPS       Z14, Z14, Z14
+	VSUBPS       192(R12), Z10, Z15
+	VPMULLD      Z5, Z11, Z16
+	VCVTDQ2PS    Z16, Z16
+	VFMADD231PS  Z1, Z16, Z15
+	VMULPS       Z15, Z15, Z15
+	VSUBPS       256(R12), Z10, Z16
+	VPMULLD      Z6, Z11, Z17
+	VCVTDQ2PS    Z17, Z17
+	VFMADD231PS  Z1, Z17, Z16
+	VMULPS       Z16, Z16, Z16
+	VSUBPS       320(R12), Z10, Z17
+	VPMULLD      Z7, Z11, Z18
+	VCVTDQ2PS    Z18, Z18
+	VFMADD231PS  Z1, Z18, Z17
+	VMULPS       Z17, Z17, Z17
+	VSUBPS       384(R12), Z10, Z18
+	VPMULLD      Z8, Z11, Z19
+	VCVTDQ2PS    Z19, Z19
+	VFMADD231PS  Z1, Z19, Z18
+	VMULPS       Z18, Z18, Z18
+	VSUBPS       448(R12), Z10, Z10
+	VPMULLD      Z9, Z11, Z11
 	VCVTDQ2PS    Z11, Z11
 	VFMADD231PS  Z1, Z11, Z10
 	VMULPS       Z10, Z10, Z10
-	VSUBPS       448(R13), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R14), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip13
-	MOVQ         Stage_Chunks+0(AX), BP
+	DECQ         R14
+	JEQ          skip8
+	MOVQ         Stage_Stride+0(AX), R15
 
-chunk14:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ         Stage_Stride+0(AX), R13
-	ADDQ         $0x40, R15
-	VMOVUPS      (R12), Z3
-	VMOVUPS      (R15), Z11
-	VSUBPS       (R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z4, Z4
-	VSUBPS       64(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z5, Z5
-	VSUBPS       128(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z6, Z6
-	VSUBPS       192(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z7, Z7
-	VSUBPS       256(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z8, Z8
-	VSUBPS       320(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z9, Z9
-	VSUBPS       384(R13), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R14), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z10, Z10
-	VSUBPS       448(R13), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R14), Z11, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         BP
-	CMPQ         BP, $0x01
-	JNE          chunk14
+chunk9:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ        R15, R12
+	ADDQ        $0x40, R13
+	VMOVUPS     (R11), Z11
+	VMOVUPS     (R13), Z19
+	VSUBPS      (R12), Z11, Z20
+	VPMULLD     Z2, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z12, Z12
+	VSUBPS      64(R12), Z11, Z20
+	VPMULLD     Z3, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z13, Z13
+	VSUBPS      128(R12), Z11, Z20
+	VPMULLD     Z4, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z14, Z14
+	VSUBPS      192(R12), Z11, Z20
+	VPMULLD     Z5, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z15, Z15
+	VSUBPS      256(R12), Z11, Z20
+	VPMULLD     Z6, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z16, Z16
+	VSUBPS      320(R12), Z11, Z20
+	VPMULLD     Z7, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z17, Z17
+	VSUBPS      384(R12), Z11, Z20
+	VPMULLD     Z8, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z18, Z18
+	VSUBPS      448(R12), Z11, Z11
+	VPMULLD     Z9, Z19, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	DECQ        R14
+	JNE         chunk9
 
-skip13:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x44, Z10, Z8, Z3
-	VSHUFI64X2   $0xee, Z10, Z8, Z4
+skip8:
+	VSHUFI64X2   $0x44, Z14, Z12, Z1
+	VSHUFI64X2   $0xee, Z14, Z12, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x44, Z18, Z16, Z2
+	VSHUFI64X2   $0xee, Z18, Z16, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z15, Z13, Z2
+	VSHUFI64X2   $0xee, Z15, Z13, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x44, Z10, Z17, Z3
+	VSHUFI64X2   $0xee, Z10, Z17, Z4
 	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z4
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x44, Z2, Z9, Z4
-	VSHUFI64X2   $0xee, Z2, Z9, Z2
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z3, Z4
-	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
 	VADDPS       Z4, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
 	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R10)(R11*8), Z2
+	VCVTDQ2PS    (R9)(R8*8), Z2
 	VMULPS       Z2, Z1, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
+	VORPS        (DI)(R10*8), Z1, Z1
 	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group12
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R10
+	CMPQ         R10, DX
+	JLT          count7
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Z0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
-	JNE          job11
+	JNE          job6
 
-skip10:
+skip5:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x04
-	JHI     skip16
+	JHI     skip11
 	CMPQ    BX, $0x02
-	JHI     skip17
+	JHI     skip12
 	CMPQ    BX, $0x01
-	JHI     skip18
+	JHI     skip13
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job19:
+job14:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1396,40 +3810,45 @@ job19:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip20
-	MOVQ         Stage_Chunks+0(AX), R14
-
-chunk21:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	MOVQ         Stage_Chunks+0(AX), R13
 	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z4
+	VMOVUPS      (R12), Z4
 	VSUBPS       (R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z4, Z4
+	VPMULLD      Z2, Z4, Z4
 	VCVTDQ2PS    Z4, Z4
 	VFMADD231PS  Z1, Z4, Z3
 	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk21
+	DECQ         R13
+	JEQ          skip15
+	MOVQ         Stage_Stride+0(AX), R14
 
-skip20:
-	VSHUFI64X2   $0x4e, Z2, Z2, Z1
-	VADDPS       Z1, Z2, Z1
+chunk16:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z4
+	VMOVUPS     (R12), Z5
+	VSUBPS      (R11), Z4, Z4
+	VPMULLD     Z2, Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS Z1, Z5, Z4
+	VMULPS      Z4, Z4, Z4
+	VADDPS      Z4, Z3, Z3
+	DECQ        R13
+	JNE         chunk16
+
+skip15:
+	VSHUFI64X2   $0x4e, Z3, Z3, Z1
+	VADDPS       Z1, Z3, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z2
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
 	VADDPS       Z2, Z1, Z1
@@ -1443,7 +3862,10 @@ skip20:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip18
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -1454,16 +3876,27 @@ skip20:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job19
-	JMP          chosen15
+	JMP          either17
 
 skip18:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job14
+	JMP  chosen10
+
+skip13:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job22:
+job19:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1471,56 +3904,62 @@ job22:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip23
-	MOVQ         Stage_Chunks+0(AX), R14
-
-chunk24:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z5
-	VSUBPS       (R11), Z3, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z5, Z7
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z4
+	VMOVUPS      (R12), Z5
+	VSUBPS       (R11), Z4, Z6
+	VPMULLD      Z2, Z5, Z7
 	VCVTDQ2PS    Z7, Z7
 	VFMADD231PS  Z1, Z7, Z6
 	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z4, Z4
-	VSUBPS       64(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z5, Z5
+	VSUBPS       64(R11), Z4, Z4
+	VPMULLD      Z3, Z5, Z5
 	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk24
+	VFMADD231PS  Z1, Z5, Z4
+	VMULPS       Z4, Z4, Z4
+	DECQ         R13
+	JEQ          skip20
+	MOVQ         Stage_Stride+0(AX), R14
 
-skip23:
-	VSHUFI64X2   $0x4e, Z4, Z4, Z1
-	VADDPS       Z1, Z4, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
+chunk21:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z5
+	VMOVUPS     (R12), Z7
+	VSUBPS      (R11), Z5, Z8
+	VPMULLD     Z2, Z7, Z9
+	VCVTDQ2PS   Z9, Z9
+	VFMADD231PS Z1, Z9, Z8
+	VMULPS      Z8, Z8, Z8
+	VADDPS      Z8, Z6, Z6
+	VSUBPS      64(R11), Z5, Z5
+	VPMULLD     Z3, Z7, Z7
+	VCVTDQ2PS   Z7, Z7
+	VFMADD231PS Z1, Z7, Z5
+	VMULPS      Z5, Z5, Z5
+	VADDPS      Z5, Z4, Z4
+	DECQ        R13
+	JNE         chunk21
+
+skip20:
+	VSHUFI64X2   $0x4e, Z6, Z6, Z1
+	VADDPS       Z1, Z6, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VSHUFI64X2   $0x4e, Z4, Z4, Z2
+	VADDPS       Z2, Z4, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -1534,7 +3973,10 @@ skip23:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip23
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -1545,18 +3987,29 @@ skip23:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job22
-	JMP          chosen15
+	JMP          either22
 
-skip17:
+skip23:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either22:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job19
+	JMP  chosen10
+
+skip12:
 	CMPQ BX, $0x03
-	JHI  skip25
+	JHI  skip24
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job26:
+job25:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1564,68 +4017,75 @@ job26:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z5
+	VMOVUPS      (R12), Z6
+	VSUBPS       (R11), Z5, Z7
+	VPMULLD      Z2, Z6, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z1, Z8, Z7
+	VMULPS       Z7, Z7, Z7
+	VSUBPS       64(R11), Z5, Z8
+	VPMULLD      Z3, Z6, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       128(R11), Z5, Z5
+	VPMULLD      Z4, Z6, Z6
 	VCVTDQ2PS    Z6, Z6
 	VFMADD231PS  Z1, Z6, Z5
 	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip27
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R13
+	JEQ          skip26
+	MOVQ         Stage_Stride+0(AX), R14
 
-chunk28:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z6
-	VSUBPS       (R11), Z3, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z4, Z4
-	VSUBPS       64(R11), Z3, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z6, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z7, Z5, Z5
-	VSUBPS       128(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z6, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk28
+chunk27:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z6
+	VMOVUPS     (R12), Z9
+	VSUBPS      (R11), Z6, Z10
+	VPMULLD     Z2, Z9, Z11
+	VCVTDQ2PS   Z11, Z11
+	VFMADD231PS Z1, Z11, Z10
+	VMULPS      Z10, Z10, Z10
+	VADDPS      Z10, Z7, Z7
+	VSUBPS      64(R11), Z6, Z10
+	VPMULLD     Z3, Z9, Z11
+	VCVTDQ2PS   Z11, Z11
+	VFMADD231PS Z1, Z11, Z10
+	VMULPS      Z10, Z10, Z10
+	VADDPS      Z10, Z8, Z8
+	VSUBPS      128(R11), Z6, Z6
+	VPMULLD     Z4, Z9, Z9
+	VCVTDQ2PS   Z9, Z9
+	VFMADD231PS Z1, Z9, Z6
+	VMULPS      Z6, Z6, Z6
+	VADDPS      Z6, Z5, Z5
+	DECQ        R13
+	JNE         chunk27
 
-skip27:
-	VSHUFI64X2   $0x44, Z2, Z4, Z1
-	VSHUFI64X2   $0xee, Z2, Z4, Z2
+skip26:
+	VSHUFI64X2   $0x44, Z5, Z7, Z1
+	VSHUFI64X2   $0xee, Z5, Z7, Z2
 	VADDPS       Z1, Z2, Z1
 	VSHUFI64X2   $0x88, Z1, Z1, Z2
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
 	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x4e, Z5, Z5, Z2
-	VADDPS       Z2, Z5, Z2
+	VSHUFI64X2   $0x4e, Z8, Z8, Z2
+	VADDPS       Z2, Z8, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
 	VADDPS       Z3, Z2, Z2
@@ -1639,7 +4099,10 @@ skip27:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip29
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -1650,16 +4113,29 @@ skip27:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job26
-	JMP          chosen15
+	JMP          either28
 
-skip25:
+skip29:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either28:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen10
+
+skip24:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job29:
+job30:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -1667,211 +4143,87 @@ job29:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Z5
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z6
+	VMOVUPS      (R12), Z7
+	VSUBPS       (R11), Z6, Z8
+	VPMULLD      Z2, Z7, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD231PS  Z1, Z9, Z8
+	VMULPS       Z8, Z8, Z8
+	VSUBPS       64(R11), Z6, Z9
+	VPMULLD      Z3, Z7, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       128(R11), Z6, Z10
+	VPMULLD      Z4, Z7, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       192(R11), Z6, Z6
+	VPMULLD      Z5, Z7, Z7
 	VCVTDQ2PS    Z7, Z7
 	VFMADD231PS  Z1, Z7, Z6
 	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip30
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R13
+	JEQ          skip31
+	MOVQ         Stage_Stride+0(AX), R14
 
-chunk31:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z7
-	VSUBPS       (R11), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z4, Z4
-	VSUBPS       64(R11), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z5, Z5
-	VSUBPS       128(R11), Z3, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z7, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z8, Z6, Z6
-	VSUBPS       192(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk31
+chunk32:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z7
+	VMOVUPS     (R12), Z11
+	VSUBPS      (R11), Z7, Z12
+	VPMULLD     Z2, Z11, Z13
+	VCVTDQ2PS   Z13, Z13
+	VFMADD231PS Z1, Z13, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z8, Z8
+	VSUBPS      64(R11), Z7, Z12
+	VPMULLD     Z3, Z11, Z13
+	VCVTDQ2PS   Z13, Z13
+	VFMADD231PS Z1, Z13, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z9, Z9
+	VSUBPS      128(R11), Z7, Z12
+	VPMULLD     Z4, Z11, Z13
+	VCVTDQ2PS   Z13, Z13
+	VFMADD231PS Z1, Z13, Z12
+	VMULPS      Z12, Z12, Z12
+	VADDPS      Z12, Z10, Z10
+	VSUBPS      192(R11), Z7, Z7
+	VPMULLD     Z5, Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VFMADD231PS Z1, Z11, Z7
+	VMULPS      Z7, Z7, Z7
+	VADDPS      Z7, Z6, Z6
+	DECQ        R13
+	JNE         chunk32
 
-skip30:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
+skip31:
+	VSHUFI64X2   $0x44, Z10, Z8, Z1
+	VSHUFI64X2   $0xee, Z10, Z8, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x88, Z1, Z1, Z2
 	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z2, Z5, Z3
-	VSHUFI64X2   $0xee, Z2, Z5, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job29
-	JMP          chosen15
-
-skip16:
-	CMPQ BX, $0x06
-	JHI  skip32
-	CMPQ BX, $0x05
-	JHI  skip33
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job34:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	IMUL3Q       $0x40, CX, R10
-	ADDQ         Job_Bulb+0(BX), R10
-	IMUL3Q       $0x40, R8, R11
-	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
-	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R11), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip35
-	MOVQ         Stage_Chunks+0(AX), R14
-
-chunk36:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z8
-	VSUBPS       (R11), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z4, Z4
-	VSUBPS       64(R11), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z5, Z5
-	VSUBPS       128(R11), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z6, Z6
-	VSUBPS       192(R11), Z3, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z8, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VADDPS       Z9, Z7, Z7
-	VSUBPS       256(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z8, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk36
-
-skip35:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z3
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z2
-	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VSHUFI64X2   $0x44, Z6, Z9, Z2
+	VSHUFI64X2   $0xee, Z6, Z9, Z3
 	VADDPS       Z2, Z3, Z2
 	VSHUFI64X2   $0x88, Z2, Z2, Z3
 	VSHUFI64X2   $0xdd, Z2, Z2, Z2
@@ -1886,7 +4238,10 @@ skip35:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip34
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -1897,12 +4252,29 @@ skip35:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job34
-	JMP          chosen15
+	JMP          either33
 
-skip33:
+skip34:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either33:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job30
+	JMP  chosen10
+
+skip11:
+	CMPQ BX, $0x06
+	JHI  skip35
+	CMPQ BX, $0x05
+	JHI  skip36
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -1914,109 +4286,105 @@ job37:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R11), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Z5
+	VPBROADCASTD 4*const_FirstCellDraw+16(R13), Z6
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z7
+	VMOVUPS      (R12), Z8
+	VSUBPS       (R11), Z7, Z9
+	VPMULLD      Z2, Z8, Z10
+	VCVTDQ2PS    Z10, Z10
+	VFMADD231PS  Z1, Z10, Z9
+	VMULPS       Z9, Z9, Z9
+	VSUBPS       64(R11), Z7, Z10
+	VPMULLD      Z3, Z8, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       128(R11), Z7, Z11
+	VPMULLD      Z4, Z8, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VSUBPS       192(R11), Z7, Z12
+	VPMULLD      Z5, Z8, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       256(R11), Z7, Z7
+	VPMULLD      Z6, Z8, Z8
 	VCVTDQ2PS    Z8, Z8
 	VFMADD231PS  Z1, Z8, Z7
 	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R11), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
+	DECQ         R13
 	JEQ          skip38
-	MOVQ         Stage_Chunks+0(AX), R14
+	MOVQ         Stage_Stride+0(AX), R14
 
 chunk39:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z9
-	VSUBPS       (R11), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VSUBPS       64(R11), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VSUBPS       128(R11), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VSUBPS       192(R11), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z7, Z7
-	VSUBPS       256(R11), Z3, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z9, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VADDPS       Z10, Z8, Z8
-	VSUBPS       320(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z9, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk39
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z8
+	VMOVUPS     (R12), Z13
+	VSUBPS      (R11), Z8, Z14
+	VPMULLD     Z2, Z13, Z15
+	VCVTDQ2PS   Z15, Z15
+	VFMADD231PS Z1, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z9, Z9
+	VSUBPS      64(R11), Z8, Z14
+	VPMULLD     Z3, Z13, Z15
+	VCVTDQ2PS   Z15, Z15
+	VFMADD231PS Z1, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z10, Z10
+	VSUBPS      128(R11), Z8, Z14
+	VPMULLD     Z4, Z13, Z15
+	VCVTDQ2PS   Z15, Z15
+	VFMADD231PS Z1, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z11, Z11
+	VSUBPS      192(R11), Z8, Z14
+	VPMULLD     Z5, Z13, Z15
+	VCVTDQ2PS   Z15, Z15
+	VFMADD231PS Z1, Z15, Z14
+	VMULPS      Z14, Z14, Z14
+	VADDPS      Z14, Z12, Z12
+	VSUBPS      256(R11), Z8, Z8
+	VPMULLD     Z6, Z13, Z13
+	VCVTDQ2PS   Z13, Z13
+	VFMADD231PS Z1, Z13, Z8
+	VMULPS      Z8, Z8, Z8
+	VADDPS      Z8, Z7, Z7
+	DECQ        R13
+	JNE         chunk39
 
 skip38:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x4e, Z8, Z8, Z3
-	VADDPS       Z3, Z8, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z4
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x4e, Z2, Z2, Z4
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z3, Z4
-	VSHUFI64X2   $0xdd, Z2, Z3, Z2
-	VADDPS       Z4, Z2, Z2
+	VSHUFI64X2   $0x44, Z11, Z9, Z1
+	VSHUFI64X2   $0xee, Z11, Z9, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x4e, Z7, Z7, Z2
+	VADDPS       Z2, Z7, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z12, Z10, Z2
+	VSHUFI64X2   $0xee, Z12, Z10, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z2, Z3
+	VSHUFI64X2   $0xdd, Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
@@ -2027,7 +4395,10 @@ skip38:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip41
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -2038,18 +4409,31 @@ skip38:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job37
-	JMP          chosen15
+	JMP          either40
 
-skip32:
-	CMPQ BX, $0x07
-	JHI  skip40
+skip41:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either40:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job37
+	JMP  chosen10
+
+skip36:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job41:
+job42:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -2057,118 +4441,116 @@ job41:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R11), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R11), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Z5
+	VPBROADCASTD 4*const_FirstCellDraw+16(R13), Z6
+	VPBROADCASTD 4*const_FirstCellDraw+20(R13), Z7
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z8
+	VMOVUPS      (R12), Z9
+	VSUBPS       (R11), Z8, Z10
+	VPMULLD      Z2, Z9, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	VSUBPS       64(R11), Z8, Z11
+	VPMULLD      Z3, Z9, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VSUBPS       128(R11), Z8, Z12
+	VPMULLD      Z4, Z9, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       192(R11), Z8, Z13
+	VPMULLD      Z5, Z9, Z14
+	VCVTDQ2PS    Z14, Z14
+	VFMADD231PS  Z1, Z14, Z13
+	VMULPS       Z13, Z13, Z13
+	VSUBPS       256(R11), Z8, Z14
+	VPMULLD      Z6, Z9, Z15
+	VCVTDQ2PS    Z15, Z15
+	VFMADD231PS  Z1, Z15, Z14
+	VMULPS       Z14, Z14, Z14
+	VSUBPS       320(R11), Z8, Z8
+	VPMULLD      Z7, Z9, Z9
 	VCVTDQ2PS    Z9, Z9
 	VFMADD231PS  Z1, Z9, Z8
 	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R11), Z2, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z9
-	VMULPS       Z9, Z9, Z9
-	VSUBPS       384(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip42
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R13
+	JEQ          skip43
+	MOVQ         Stage_Stride+0(AX), R14
 
-chunk43:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z10
-	VSUBPS       (R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z4, Z4
-	VSUBPS       64(R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z5, Z5
-	VSUBPS       128(R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z6, Z6
-	VSUBPS       192(R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z7, Z7
-	VSUBPS       256(R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z8, Z8
-	VSUBPS       320(R11), Z3, Z11
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z10, Z12
-	VCVTDQ2PS    Z12, Z12
-	VFMADD231PS  Z1, Z12, Z11
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z9, Z9
-	VSUBPS       384(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z10, Z10
-	VCVTDQ2PS    Z10, Z10
-	VFMADD231PS  Z1, Z10, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk43
+chunk44:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z9
+	VMOVUPS     (R12), Z15
+	VSUBPS      (R11), Z9, Z16
+	VPMULLD     Z2, Z15, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z10, Z10
+	VSUBPS      64(R11), Z9, Z16
+	VPMULLD     Z3, Z15, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z11, Z11
+	VSUBPS      128(R11), Z9, Z16
+	VPMULLD     Z4, Z15, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z12, Z12
+	VSUBPS      192(R11), Z9, Z16
+	VPMULLD     Z5, Z15, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z13, Z13
+	VSUBPS      256(R11), Z9, Z16
+	VPMULLD     Z6, Z15, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z16
+	VMULPS      Z16, Z16, Z16
+	VADDPS      Z16, Z14, Z14
+	VSUBPS      320(R11), Z9, Z9
+	VPMULLD     Z7, Z15, Z15
+	VCVTDQ2PS   Z15, Z15
+	VFMADD231PS Z1, Z15, Z9
+	VMULPS      Z9, Z9, Z9
+	VADDPS      Z9, Z8, Z8
+	DECQ        R13
+	JNE         chunk44
 
-skip42:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x44, Z2, Z8, Z3
-	VSHUFI64X2   $0xee, Z2, Z8, Z2
-	VADDPS       Z3, Z2, Z2
+skip43:
+	VSHUFI64X2   $0x44, Z12, Z10, Z1
+	VSHUFI64X2   $0xee, Z12, Z10, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x4e, Z14, Z14, Z2
+	VADDPS       Z2, Z14, Z2
 	VSHUFI64X2   $0x88, Z2, Z1, Z3
 	VSHUFI64X2   $0xdd, Z2, Z1, Z1
 	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z2
-	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VSHUFI64X2   $0x44, Z13, Z11, Z2
+	VSHUFI64X2   $0xee, Z13, Z11, Z3
 	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x4e, Z9, Z9, Z3
-	VADDPS       Z3, Z9, Z3
+	VSHUFI64X2   $0x4e, Z8, Z8, Z3
+	VADDPS       Z3, Z8, Z3
 	VSHUFI64X2   $0x88, Z3, Z2, Z4
 	VSHUFI64X2   $0xdd, Z3, Z2, Z2
 	VADDPS       Z4, Z2, Z2
@@ -2182,7 +4564,10 @@ skip42:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip46
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -2193,16 +4578,33 @@ skip42:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job41
-	JMP          chosen15
+	JMP          either45
 
-skip40:
+skip46:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either45:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job42
+	JMP  chosen10
+
+skip35:
+	CMPQ BX, $0x07
+	JHI  skip47
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job44:
+job48:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -2210,132 +4612,131 @@ job44:
 	ADDQ         Job_Bulb+0(BX), R10
 	IMUL3Q       $0x40, R8, R11
 	ADDQ         Job_Weights+0(BX), R11
-	MOVQ         Stage_Multipliers+0(AX), R12
-	LEAQ         (R12)(DX*4), R12
-	MOVQ         Job_States+0(BX), R13
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
 	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
-	VMOVUPS      (R10), Z2
-	VMOVUPS      (R13), Z3
-	VSUBPS       (R11), Z2, Z4
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z3, Z5
-	VCVTDQ2PS    Z5, Z5
-	VFMADD231PS  Z1, Z5, Z4
-	VMULPS       Z4, Z4, Z4
-	VSUBPS       64(R11), Z2, Z5
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z1, Z6, Z5
-	VMULPS       Z5, Z5, Z5
-	VSUBPS       128(R11), Z2, Z6
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z3, Z7
-	VCVTDQ2PS    Z7, Z7
-	VFMADD231PS  Z1, Z7, Z6
-	VMULPS       Z6, Z6, Z6
-	VSUBPS       192(R11), Z2, Z7
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z3, Z8
-	VCVTDQ2PS    Z8, Z8
-	VFMADD231PS  Z1, Z8, Z7
-	VMULPS       Z7, Z7, Z7
-	VSUBPS       256(R11), Z2, Z8
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z3, Z9
-	VCVTDQ2PS    Z9, Z9
-	VFMADD231PS  Z1, Z9, Z8
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       320(R11), Z2, Z9
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z3, Z10
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Z5
+	VPBROADCASTD 4*const_FirstCellDraw+16(R13), Z6
+	VPBROADCASTD 4*const_FirstCellDraw+20(R13), Z7
+	VPBROADCASTD 4*const_FirstCellDraw+24(R13), Z8
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z9
+	VMOVUPS      (R12), Z10
+	VSUBPS       (R11), Z9, Z11
+	VPMULLD      Z2, Z10, Z12
+	VCVTDQ2PS    Z12, Z12
+	VFMADD231PS  Z1, Z12, Z11
+	VMULPS       Z11, Z11, Z11
+	VSUBPS       64(R11), Z9, Z12
+	VPMULLD      Z3, Z10, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       128(R11), Z9, Z13
+	VPMULLD      Z4, Z10, Z14
+	VCVTDQ2PS    Z14, Z14
+	VFMADD231PS  Z1, Z14, Z13
+	VMULPS       Z13, Z13, Z13
+	VSUBPS       192(R11), Z9, Z14
+	VPMULLD      Z5, Z10, Z15
+	VCVTDQ2PS    Z15, Z15
+	VFMADD231PS  Z1, Z15, Z14
+	VMULPS       Z14, Z14, Z14
+	VSUBPS       256(R11), Z9, Z15
+	VPMULLD      Z6, Z10, Z16
+	VCVTDQ2PS    Z16, Z16
+	VFMADD231PS  Z1, Z16, Z15
+	VMULPS       Z15, Z15, Z15
+	VSUBPS       320(R11), Z9, Z16
+	VPMULLD      Z7, Z10, Z17
+	VCVTDQ2PS    Z17, Z17
+	VFMADD231PS  Z1, Z17, Z16
+	VMULPS       Z16, Z16, Z16
+	VSUBPS       384(R11), Z9, Z9
+	VPMULLD      Z8, Z10, Z10
 	VCVTDQ2PS    Z10, Z10
 	VFMADD231PS  Z1, Z10, Z9
 	VMULPS       Z9, Z9, Z9
-	VSUBPS       384(R11), Z2, Z10
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z3, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z10
-	VMULPS       Z10, Z10, Z10
-	VSUBPS       448(R11), Z2, Z2
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R12), Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VFMADD231PS  Z1, Z3, Z2
-	VMULPS       Z2, Z2, Z2
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip45
-	MOVQ         Stage_Chunks+0(AX), R14
+	DECQ         R13
+	JEQ          skip49
+	MOVQ         Stage_Stride+0(AX), R14
 
-chunk46:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ         Stage_Stride+0(AX), R11
-	ADDQ         $0x40, R13
-	VMOVUPS      (R10), Z3
-	VMOVUPS      (R13), Z11
-	VSUBPS       (R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+0(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z4, Z4
-	VSUBPS       64(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+4(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z5, Z5
-	VSUBPS       128(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+8(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z6, Z6
-	VSUBPS       192(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+12(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z7, Z7
-	VSUBPS       256(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+16(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z8, Z8
-	VSUBPS       320(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+20(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z9, Z9
-	VSUBPS       384(R11), Z3, Z12
-	VPMULLD.BCST 4*const_FirstCellDraw+24(R12), Z11, Z13
-	VCVTDQ2PS    Z13, Z13
-	VFMADD231PS  Z1, Z13, Z12
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z12, Z10, Z10
-	VSUBPS       448(R11), Z3, Z3
-	VPMULLD.BCST 4*const_FirstCellDraw+28(R12), Z11, Z11
-	VCVTDQ2PS    Z11, Z11
-	VFMADD231PS  Z1, Z11, Z3
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	DECQ         R14
-	CMPQ         R14, $0x01
-	JNE          chunk46
+chunk50:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z10
+	VMOVUPS     (R12), Z17
+	VSUBPS      (R11), Z10, Z18
+	VPMULLD     Z2, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z11, Z11
+	VSUBPS      64(R11), Z10, Z18
+	VPMULLD     Z3, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z12, Z12
+	VSUBPS      128(R11), Z10, Z18
+	VPMULLD     Z4, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z13, Z13
+	VSUBPS      192(R11), Z10, Z18
+	VPMULLD     Z5, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z14, Z14
+	VSUBPS      256(R11), Z10, Z18
+	VPMULLD     Z6, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z15, Z15
+	VSUBPS      320(R11), Z10, Z18
+	VPMULLD     Z7, Z17, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z18
+	VMULPS      Z18, Z18, Z18
+	VADDPS      Z18, Z16, Z16
+	VSUBPS      384(R11), Z10, Z10
+	VPMULLD     Z8, Z17, Z17
+	VCVTDQ2PS   Z17, Z17
+	VFMADD231PS Z1, Z17, Z10
+	VMULPS      Z10, Z10, Z10
+	VADDPS      Z10, Z9, Z9
+	DECQ        R13
+	JNE         chunk50
 
-skip45:
-	VSHUFI64X2   $0x44, Z6, Z4, Z1
-	VSHUFI64X2   $0xee, Z6, Z4, Z3
-	VADDPS       Z1, Z3, Z1
-	VSHUFI64X2   $0x44, Z10, Z8, Z3
-	VSHUFI64X2   $0xee, Z10, Z8, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x88, Z3, Z1, Z4
-	VSHUFI64X2   $0xdd, Z3, Z1, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z3
-	VSHUFI64X2   $0xee, Z7, Z5, Z4
-	VADDPS       Z3, Z4, Z3
-	VSHUFI64X2   $0x44, Z2, Z9, Z4
-	VSHUFI64X2   $0xee, Z2, Z9, Z2
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z3, Z4
-	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+skip49:
+	VSHUFI64X2   $0x44, Z13, Z11, Z1
+	VSHUFI64X2   $0xee, Z13, Z11, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x44, Z9, Z15, Z2
+	VSHUFI64X2   $0xee, Z9, Z15, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z14, Z12, Z2
+	VSHUFI64X2   $0xee, Z14, Z12, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x4e, Z16, Z16, Z3
+	VADDPS       Z3, Z16, Z3
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
 	VADDPS       Z4, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
@@ -2347,7 +4748,10 @@ skip45:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
 	VPMULUDQ     Z2, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip52
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z2
 	VPMINUQ      Z2, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z2
@@ -2358,141 +4762,361 @@ skip45:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job44
+	JMP          either51
 
-chosen15:
-skip9:
+skip52:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either51:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job48
+	JMP  chosen10
+
+skip47:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job53:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	IMUL3Q       $0x40, CX, R10
+	ADDQ         Job_Bulb+0(BX), R10
+	IMUL3Q       $0x40, R8, R11
+	ADDQ         Job_Weights+0(BX), R11
+	MOVQ         R8, R12
+	SHRQ         $0x03, R12
+	IMULQ        Stage_BandGap+0(AX), R12
+	ADDQ         R12, R11
+	MOVQ         Job_States+0(BX), R12
+	MOVQ         Stage_Multipliers+0(AX), R13
+	LEAQ         (R13)(DX*4), R13
+	VPBROADCASTD Job_NoiseUnit+0(BX), Z1
+	VPBROADCASTD 4*const_FirstCellDraw+0(R13), Z2
+	VPBROADCASTD 4*const_FirstCellDraw+4(R13), Z3
+	VPBROADCASTD 4*const_FirstCellDraw+8(R13), Z4
+	VPBROADCASTD 4*const_FirstCellDraw+12(R13), Z5
+	VPBROADCASTD 4*const_FirstCellDraw+16(R13), Z6
+	VPBROADCASTD 4*const_FirstCellDraw+20(R13), Z7
+	VPBROADCASTD 4*const_FirstCellDraw+24(R13), Z8
+	VPBROADCASTD 4*const_FirstCellDraw+28(R13), Z9
+	MOVQ         Stage_Chunks+0(AX), R13
+	VMOVUPS      (R10), Z10
+	VMOVUPS      (R12), Z11
+	VSUBPS       (R11), Z10, Z12
+	VPMULLD      Z2, Z11, Z13
+	VCVTDQ2PS    Z13, Z13
+	VFMADD231PS  Z1, Z13, Z12
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       64(R11), Z10, Z13
+	VPMULLD      Z3, Z11, Z14
+	VCVTDQ2PS    Z14, Z14
+	VFMADD231PS  Z1, Z14, Z13
+	VMULPS       Z13, Z13, Z13
+	VSUBPS       128(R11), Z10, Z14
+	VPMULLD      Z4, Z11, Z15
+	VCVTDQ2PS    Z15, Z15
+	VFMADD231PS  Z1, Z15, Z14
+	VMULPS       Z14, Z14, Z14
+	VSUBPS       192(R11), Z10, Z15
+	VPMULLD      Z5, Z11, Z16
+	VCVTDQ2PS    Z16, Z16
+	VFMADD231PS  Z1, Z16, Z15
+	VMULPS       Z15, Z15, Z15
+	VSUBPS       256(R11), Z10, Z16
+	VPMULLD      Z6, Z11, Z17
+	VCVTDQ2PS    Z17, Z17
+	VFMADD231PS  Z1, Z17, Z16
+	VMULPS       Z16, Z16, Z16
+	VSUBPS       320(R11), Z10, Z17
+	VPMULLD      Z7, Z11, Z18
+	VCVTDQ2PS    Z18, Z18
+	VFMADD231PS  Z1, Z18, Z17
+	VMULPS       Z17, Z17, Z17
+	VSUBPS       384(R11), Z10, Z18
+	VPMULLD      Z8, Z11, Z19
+	VCVTDQ2PS    Z19, Z19
+	VFMADD231PS  Z1, Z19, Z18
+	VMULPS       Z18, Z18, Z18
+	VSUBPS       448(R11), Z10, Z10
+	VPMULLD      Z9, Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFMADD231PS  Z1, Z11, Z10
+	VMULPS       Z10, Z10, Z10
+	DECQ         R13
+	JEQ          skip54
+	MOVQ         Stage_Stride+0(AX), R14
+
+chunk55:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ        R14, R11
+	ADDQ        $0x40, R12
+	VMOVUPS     (R10), Z11
+	VMOVUPS     (R12), Z19
+	VSUBPS      (R11), Z11, Z20
+	VPMULLD     Z2, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z12, Z12
+	VSUBPS      64(R11), Z11, Z20
+	VPMULLD     Z3, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z13, Z13
+	VSUBPS      128(R11), Z11, Z20
+	VPMULLD     Z4, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z14, Z14
+	VSUBPS      192(R11), Z11, Z20
+	VPMULLD     Z5, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z15, Z15
+	VSUBPS      256(R11), Z11, Z20
+	VPMULLD     Z6, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z16, Z16
+	VSUBPS      320(R11), Z11, Z20
+	VPMULLD     Z7, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z17, Z17
+	VSUBPS      384(R11), Z11, Z20
+	VPMULLD     Z8, Z19, Z21
+	VCVTDQ2PS   Z21, Z21
+	VFMADD231PS Z1, Z21, Z20
+	VMULPS      Z20, Z20, Z20
+	VADDPS      Z20, Z18, Z18
+	VSUBPS      448(R11), Z11, Z11
+	VPMULLD     Z9, Z19, Z19
+	VCVTDQ2PS   Z19, Z19
+	VFMADD231PS Z1, Z19, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	DECQ        R13
+	JNE         chunk55
+
+skip54:
+	VSHUFI64X2   $0x44, Z14, Z12, Z1
+	VSHUFI64X2   $0xee, Z14, Z12, Z2
+	VADDPS       Z1, Z2, Z1
+	VSHUFI64X2   $0x44, Z18, Z16, Z2
+	VSHUFI64X2   $0xee, Z18, Z16, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSHUFI64X2   $0x44, Z15, Z13, Z2
+	VSHUFI64X2   $0xee, Z15, Z13, Z3
+	VADDPS       Z2, Z3, Z2
+	VSHUFI64X2   $0x44, Z10, Z17, Z3
+	VSHUFI64X2   $0xee, Z10, Z17, Z4
+	VADDPS       Z3, Z4, Z3
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VADDPS       Z4, Z2, Z2
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VPSRLQ       $0x20, Z1, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    (R9)(R8*8), Z2
+	VMULPS       Z2, Z1, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
+	VPMULUDQ     Z2, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip57
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPMINUQ      Z2, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either56
+
+skip57:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either56:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job53
+
+chosen10:
+skip4:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip48
+	JHI  skip59
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job49:
+job60:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	MOVQ         Stage_Multipliers+0(AX), R8
-	MOVQ         Job_States+0(DX), R9
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	SHRQ         $0x03, SI
+	IMULQ        Stage_BandGap+0(AX), SI
+	ADDQ         SI, R8
+	MOVQ         Job_States+0(DX), SI
+	MOVQ         Stage_Multipliers+0(AX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Z0
-	VMOVUPS      (SI), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (DI), Z3
-	VSUBPS       Z1, Z3, Z1
-	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z2, Z2
-	VCVTDQ2PS    Z2, Z2
-	VFMADD231PS  Z0, Z2, Z1
-	VMOVUPS      Z1, (DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip50
-	MOVQ         Stage_Chunks+0(AX), R10
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Z1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Z1
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z2
+	VMOVUPS      (SI), Z3
+	VMOVUPS      (DI), Z4
+	VSUBPS       Z2, Z4, Z2
+	VPMULLD      Z1, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z0, Z3, Z2
+	VMOVUPS      Z2, (DI)
+	DECQ         R9
+	JEQ          skip61
+	MOVQ         Stage_Stride+0(AX), R10
 
-chunk51:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(AX), SI
-	ADDQ         $0x40, R9
-	VMOVUPS      (SI), Z1
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (DI), Z3
-	VSUBPS       Z1, Z3, Z1
-	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z2, Z2
-	VCVTDQ2PS    Z2, Z2
-	VFMADD231PS  Z0, Z2, Z1
-	VMOVUPS      Z1, (DI)
-	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk51
+chunk62:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ        R10, R8
+	ADDQ        $0x40, SI
+	VMOVUPS     (R8), Z2
+	VMOVUPS     (SI), Z3
+	VMOVUPS     (DI), Z4
+	VSUBPS      Z2, Z4, Z2
+	VPMULLD     Z1, Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VFMADD231PS Z0, Z3, Z2
+	VMOVUPS     Z2, (DI)
+	DECQ        R9
+	JNE         chunk62
 
-skip50:
+skip61:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job49
-	JMP  chosen47
+	JNE  job60
+	JMP  chosen58
 
-skip48:
+skip59:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job52:
+job63:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare53
+	JEQ  rare64
 
-back54:
+back65:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
 	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	MOVQ         Stage_Multipliers+0(AX), R8
-	MOVQ         Job_States+0(DX), R9
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	SHRQ         $0x03, SI
+	IMULQ        Stage_BandGap+0(AX), SI
+	ADDQ         SI, R8
+	MOVQ         Job_States+0(DX), SI
+	MOVQ         Stage_Multipliers+0(AX), R9
 	VPBROADCASTD Job_NoiseUnit+0(DX), Z0
-	VPBROADCASTD Job_Alpha+0(DX), Z1
-	VMOVUPS      (SI), Z2
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (DI), Z4
-	VSUBPS       Z2, Z4, Z4
-	VMULPS       Z1, Z4, Z5
-	VPMULLD.BCST 4*const_UpdateDraw+0(R8), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z0, Z6, Z5
-	VADDPS       Z5, Z2, Z2
-	VMOVUPS      Z2, (SI)
-	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z3, Z2
-	VCVTDQ2PS    Z2, Z2
-	VFMADD231PS  Z0, Z2, Z4
-	VMOVUPS      Z4, (DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip55
-	MOVQ         Stage_Chunks+0(AX), R10
+	VPBROADCASTD 4*const_UpdateDraw+0(R9), Z1
+	VPBROADCASTD 4*const_UpdateDraw+4(R9), Z2
+	VPBROADCASTD Job_Alpha+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (SI), Z5
+	VMOVUPS      (DI), Z6
+	VSUBPS       Z4, Z6, Z6
+	VMULPS       Z3, Z6, Z7
+	VPMULLD      Z1, Z5, Z8
+	VCVTDQ2PS    Z8, Z8
+	VFMADD231PS  Z0, Z8, Z7
+	VADDPS       Z7, Z4, Z4
+	VMOVUPS      Z4, (R8)
+	VPMULLD      Z2, Z5, Z4
+	VCVTDQ2PS    Z4, Z4
+	VFMADD231PS  Z0, Z4, Z6
+	VMOVUPS      Z6, (DI)
+	DECQ         R9
+	JEQ          skip66
+	MOVQ         Stage_Stride+0(AX), R10
 
-chunk56:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(AX), SI
-	ADDQ         $0x40, R9
-	VMOVUPS      (SI), Z2
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (DI), Z4
-	VSUBPS       Z2, Z4, Z4
-	VMULPS       Z1, Z4, Z5
-	VPMULLD.BCST 4*const_UpdateDraw+0(R8), Z3, Z6
-	VCVTDQ2PS    Z6, Z6
-	VFMADD231PS  Z0, Z6, Z5
-	VADDPS       Z5, Z2, Z2
-	VMOVUPS      Z2, (SI)
-	VPMULLD.BCST 4*const_ResidualDraw+0(R8), Z3, Z2
-	VCVTDQ2PS    Z2, Z2
-	VFMADD231PS  Z0, Z2, Z4
-	VMOVUPS      Z4, (DI)
-	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk56
+chunk67:
+	LEAQ        const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ        R10, R8
+	ADDQ        $0x40, SI
+	VMOVUPS     (R8), Z4
+	VMOVUPS     (SI), Z5
+	VMOVUPS     (DI), Z6
+	VSUBPS      Z4, Z6, Z6
+	VMULPS      Z3, Z6, Z7
+	VPMULLD     Z1, Z5, Z8
+	VCVTDQ2PS   Z8, Z8
+	VFMADD231PS Z0, Z8, Z7
+	VADDPS      Z7, Z4, Z4
+	VMOVUPS     Z4, (R8)
+	VPMULLD     Z2, Z5, Z4
+	VCVTDQ2PS   Z4, Z4
+	VFMADD231PS Z0, Z4, Z6
+	VMOVUPS     Z6, (DI)
+	DECQ        R9
+	JNE         chunk67
 
-skip55:
+skip66:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job52
+	JNE  job63
 
-chosen47:
+chosen58:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare53:
+rare64:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve57:
+halve68:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -2500,85 +5124,60 @@ halve57:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve57
+	JNE  halve68
 	MOVQ (DI)(SI*8), R8
-	JMP  back54
+	JMP  back65
 
-// func sampleShortAVX512(p *byte)
+DATA literal0x7feb352d<>+0(SB)/4, $0x7feb352d
+GLOBL literal0x7feb352d<>(SB), RODATA|NOPTR, $4
+
+// func sampleShortDirectAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
-TEXT ·sampleShortAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleShortDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
 	XORL CX, CX
 
-cue1:
+count3:
 	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
+	JEQ  skip4
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-8, DX
-	JEQ  skip3
+	JEQ  skip5
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job4:
+job6:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ     (R8)(DI*1), R11
-	IMUL3Q   $0x40, CX, R12
-	ADDQ     Job_Bulb+0(BX), R12
-	IMUL3Q   $0x40, R11, R13
-	ADDQ     Job_Weights+0(BX), R13
-	VMOVUPS  (R12), Z1
-	VPSUBW   (R13), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R13), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R13), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R13), Z1, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R13), Z1, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R13), Z1, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R13), Z1, Z8
-	VPMADDWD Z8, Z8, Z8
-	VPSUBW   448(R13), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip6
-	MOVQ     Stage_Chunks+0(AX), R14
-
-chunk7:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ     Stage_Stride+0(AX), R13
-	VMOVUPS  (R12), Z9
-	VPSUBW   (R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z2
-	VPSUBW   64(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z3
-	VPSUBW   128(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z4
-	VPSUBW   192(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z5
-	VPSUBW   256(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z6
-	VPSUBW   320(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z7
-	VPSUBW   384(R13), Z9, Z10
-	VPDPWSSD Z10, Z10, Z8
-	VPSUBW   448(R13), Z9, Z9
-	VPDPWSSD Z9, Z9, Z1
-	DECQ     R14
-	CMPQ     R14, $0x01
-	JNE      chunk7
-
-skip6:
+count7:
+	IMUL3Q      $0x40, CX, R11
+	ADDQ        Job_Bulb+0(BX), R11
+	IMUL3Q      $0x40, R8, R12
+	ADDQ        Job_Weights+0(BX), R12
+	VMOVUPS     (R11), Z1
+	VPSUBW      (R12), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R12), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R12), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R12), Z1, Z5
+	VPMADDWD    Z5, Z5, Z5
+	VPSUBW      256(R12), Z1, Z6
+	VPMADDWD    Z6, Z6, Z6
+	VPSUBW      320(R12), Z1, Z7
+	VPMADDWD    Z7, Z7, Z7
+	VPSUBW      384(R12), Z1, Z8
+	VPMADDWD    Z8, Z8, Z8
+	VPSUBW      448(R12), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z9, Z2, Z2
@@ -2606,18 +5205,20 @@ skip6:
 	JNE         rare8
 
 back9:
-	VPMULUDQ (R10)(R11*8), Z1, Z1
-	VORPS    (R9)(DI*8), Z1, Z1
+	VPMULUDQ (R9)(R8*8), Z1, Z1
+	VORPS    (DI)(R10*8), Z1, Z1
 	VPMINUQ  Z1, Z0, Z0
-	ADDQ     $0x08, DI
-	CMPQ     DI, DX
-	JNE      group5
-	VMOVUPS  Z0, Job_BestKeys+0(BX)
+	ADDQ     $0x08, R8
+	ADDQ     $0x08, R10
+	CMPQ     R10, DX
+	JLT      count7
+	MOVQ     Job_Keys+0(BX), DI
+	VMOVUPS  Z0, (DI)
 	LEAQ     Job__size+0(BX), BX
 	DECQ     SI
-	JNE      job4
+	JNE      job6
 
-skip3:
+skip5:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
@@ -2632,31 +5233,16 @@ skip3:
 	MOVQ    Stage_Jobs+8(AX), SI
 
 job14:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip15
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk16:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z2
-	VPSUBW   (R11), Z2, Z2
-	VPDPWSSD Z2, Z2, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk16
-
-skip15:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z2
@@ -2668,12 +5254,15 @@ skip15:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare17
+	JNE         rare15
 
-back18:
+back16:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip18
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -2684,45 +5273,39 @@ back18:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job14
-	JMP        chosen10
+	JMP        either17
+
+skip18:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job14
+	JMP  chosen10
 
 skip13:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
 job19:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip20
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk21:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z3
-	VPSUBW   (R11), Z3, Z4
-	VPDPWSSD Z4, Z4, Z2
-	VPSUBW   64(R11), Z3, Z3
-	VPDPWSSD Z3, Z3, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk21
-
-skip20:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x4e, Z2, Z2, Z3
 	VPADDD      Z3, Z2, Z2
 	VSHUFI64X2  $0x88, Z2, Z2, Z3
@@ -2739,12 +5322,15 @@ skip20:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare22
+	JNE         rare20
 
-back23:
+back21:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip23
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -2755,10 +5341,21 @@ back23:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job19
-	JMP        chosen10
+	JMP        either22
+
+skip23:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either22:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job19
+	JMP  chosen10
 
 skip12:
 	CMPQ BX, $0x03
@@ -2767,39 +5364,20 @@ skip12:
 	MOVQ Stage_Jobs+8(AX), SI
 
 job25:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip26
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk27:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z4
-	VPSUBW   (R11), Z4, Z5
-	VPDPWSSD Z5, Z5, Z2
-	VPSUBW   64(R11), Z4, Z5
-	VPDPWSSD Z5, Z5, Z3
-	VPSUBW   128(R11), Z4, Z4
-	VPDPWSSD Z4, Z4, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk27
-
-skip26:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z1, Z2, Z4
 	VSHUFI64X2  $0xee, Z1, Z2, Z1
 	VPADDD      Z4, Z1, Z1
@@ -2817,12 +5395,15 @@ skip26:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare28
+	JNE         rare26
 
-back29:
+back27:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip29
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -2833,53 +5414,45 @@ back29:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job25
-	JMP        chosen10
+	JMP        either28
+
+skip29:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either28:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen10
 
 skip24:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
 job30:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip31
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk32:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z5
-	VPSUBW   (R11), Z5, Z6
-	VPDPWSSD Z6, Z6, Z2
-	VPSUBW   64(R11), Z5, Z6
-	VPDPWSSD Z6, Z6, Z3
-	VPSUBW   128(R11), Z5, Z6
-	VPDPWSSD Z6, Z6, Z4
-	VPSUBW   192(R11), Z5, Z5
-	VPDPWSSD Z5, Z5, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk32
-
-skip31:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z5
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z5, Z2, Z2
@@ -2898,12 +5471,15 @@ skip31:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare33
+	JNE         rare31
 
-back34:
+back32:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip34
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -2914,10 +5490,23 @@ back34:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job30
-	JMP        chosen10
+	JMP        either33
+
+skip34:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either33:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job30
+	JMP  chosen10
 
 skip11:
 	CMPQ BX, $0x06
@@ -2928,47 +5517,24 @@ skip11:
 	MOVQ Stage_Jobs+8(AX), SI
 
 job37:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip38
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk39:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z6
-	VPSUBW   (R11), Z6, Z7
-	VPDPWSSD Z7, Z7, Z2
-	VPSUBW   64(R11), Z6, Z7
-	VPDPWSSD Z7, Z7, Z3
-	VPSUBW   128(R11), Z6, Z7
-	VPDPWSSD Z7, Z7, Z4
-	VPSUBW   192(R11), Z6, Z7
-	VPDPWSSD Z7, Z7, Z5
-	VPSUBW   256(R11), Z6, Z6
-	VPDPWSSD Z6, Z6, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk39
-
-skip38:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R11), Z1, Z5
+	VPMADDWD    Z5, Z5, Z5
+	VPSUBW      256(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z6
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z6, Z2, Z2
@@ -2989,12 +5555,15 @@ skip38:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare40
+	JNE         rare38
 
-back41:
+back39:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip41
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -3005,61 +5574,51 @@ back41:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job37
-	JMP        chosen10
+	JMP        either40
+
+skip41:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either40:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job37
+	JMP  chosen10
 
 skip36:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
 job42:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R11), Z1, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip43
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk44:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z7
-	VPSUBW   (R11), Z7, Z8
-	VPDPWSSD Z8, Z8, Z2
-	VPSUBW   64(R11), Z7, Z8
-	VPDPWSSD Z8, Z8, Z3
-	VPSUBW   128(R11), Z7, Z8
-	VPDPWSSD Z8, Z8, Z4
-	VPSUBW   192(R11), Z7, Z8
-	VPDPWSSD Z8, Z8, Z5
-	VPSUBW   256(R11), Z7, Z8
-	VPDPWSSD Z8, Z8, Z6
-	VPSUBW   320(R11), Z7, Z7
-	VPDPWSSD Z7, Z7, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk44
-
-skip43:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R11), Z1, Z5
+	VPMADDWD    Z5, Z5, Z5
+	VPSUBW      256(R11), Z1, Z6
+	VPMADDWD    Z6, Z6, Z6
+	VPSUBW      320(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z7
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z7, Z2, Z2
@@ -3082,12 +5641,15 @@ skip43:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare45
+	JNE         rare43
 
-back46:
+back44:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip46
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -3098,10 +5660,25 @@ back46:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job42
-	JMP        chosen10
+	JMP        either45
+
+skip46:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either45:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job42
+	JMP  chosen10
 
 skip35:
 	CMPQ BX, $0x07
@@ -3110,55 +5687,28 @@ skip35:
 	MOVQ Stage_Jobs+8(AX), SI
 
 job48:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R11), Z1, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R11), Z1, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip49
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk50:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z8
-	VPSUBW   (R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z2
-	VPSUBW   64(R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z3
-	VPSUBW   128(R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z4
-	VPSUBW   192(R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z5
-	VPSUBW   256(R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z6
-	VPSUBW   320(R11), Z8, Z9
-	VPDPWSSD Z9, Z9, Z7
-	VPSUBW   384(R11), Z8, Z8
-	VPDPWSSD Z8, Z8, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk50
-
-skip49:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R11), Z1, Z5
+	VPMADDWD    Z5, Z5, Z5
+	VPSUBW      256(R11), Z1, Z6
+	VPMADDWD    Z6, Z6, Z6
+	VPSUBW      320(R11), Z1, Z7
+	VPMADDWD    Z7, Z7, Z7
+	VPSUBW      384(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z8
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z8, Z2, Z2
@@ -3182,12 +5732,15 @@ skip49:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare51
+	JNE         rare49
 
-back52:
+back50:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip52
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -3198,69 +5751,55 @@ back52:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job48
-	JMP        chosen10
+	JMP        either51
+
+skip52:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either51:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job48
+	JMP  chosen10
 
 skip47:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
 job53:
-	MOVL     Job_Firsts+0(BX)(CX*4), DI
-	LEAQ     (DI)(DX*1), R8
-	MOVQ     Job_Wins+0(BX), R9
-	IMUL3Q   $0x40, CX, R10
-	ADDQ     Job_Bulb+0(BX), R10
-	IMUL3Q   $0x40, R8, R11
-	ADDQ     Job_Weights+0(BX), R11
-	VMOVUPS  (R10), Z1
-	VPSUBW   (R11), Z1, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   64(R11), Z1, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   128(R11), Z1, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   192(R11), Z1, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   256(R11), Z1, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   320(R11), Z1, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   384(R11), Z1, Z8
-	VPMADDWD Z8, Z8, Z8
-	VPSUBW   448(R11), Z1, Z1
-	VPMADDWD Z1, Z1, Z1
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip54
-	MOVQ     Stage_Chunks+0(AX), R12
-
-chunk55:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
-	VMOVUPS  (R10), Z9
-	VPSUBW   (R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z2
-	VPSUBW   64(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z3
-	VPSUBW   128(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z4
-	VPSUBW   192(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z5
-	VPSUBW   256(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z6
-	VPSUBW   320(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z7
-	VPSUBW   384(R11), Z9, Z10
-	VPDPWSSD Z10, Z10, Z8
-	VPSUBW   448(R11), Z9, Z9
-	VPDPWSSD Z9, Z9, Z1
-	DECQ     R12
-	CMPQ     R12, $0x01
-	JNE      chunk55
-
-skip54:
+	MOVL        Job_Firsts+0(BX)(CX*4), DI
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        Job_Wins+0(BX), R9
+	IMUL3Q      $0x40, CX, R10
+	ADDQ        Job_Bulb+0(BX), R10
+	IMUL3Q      $0x40, R8, R11
+	ADDQ        Job_Weights+0(BX), R11
+	VMOVUPS     (R10), Z1
+	VPSUBW      (R11), Z1, Z2
+	VPMADDWD    Z2, Z2, Z2
+	VPSUBW      64(R11), Z1, Z3
+	VPMADDWD    Z3, Z3, Z3
+	VPSUBW      128(R11), Z1, Z4
+	VPMADDWD    Z4, Z4, Z4
+	VPSUBW      192(R11), Z1, Z5
+	VPMADDWD    Z5, Z5, Z5
+	VPSUBW      256(R11), Z1, Z6
+	VPMADDWD    Z6, Z6, Z6
+	VPSUBW      320(R11), Z1, Z7
+	VPMADDWD    Z7, Z7, Z7
+	VPSUBW      384(R11), Z1, Z8
+	VPMADDWD    Z8, Z8, Z8
+	VPSUBW      448(R11), Z1, Z1
+	VPMADDWD    Z1, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z9, Z2, Z2
@@ -3285,12 +5824,15 @@ skip54:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare56
+	JNE         rare54
 
-back57:
+back55:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip57
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -3301,12 +5843,27 @@ back57:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job53
+	JMP        either56
+
+skip57:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either56:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job53
 
 chosen10:
-skip2:
+skip4:
 	CMPQ Stage_Learning+0(AX), $0x01
 	JHI  skip59
 	CMPQ Stage_Learning+0(AX), $0x00
@@ -3324,26 +5881,10 @@ job61:
 	VMOVUPS (DI), Z1
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip62
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk63:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk63
-
-skip62:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job61
-	JMP  chosen58
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job61
+	JMP     chosen58
 
 skip60:
 	MOVL         $0xffffffff, DX
@@ -3351,14 +5892,14 @@ skip60:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job64:
+job62:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare65
+	JEQ  rare63
 
-back66:
+back64:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -3377,63 +5918,35 @@ back66:
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
 	VPADDW       Z7, Z6, Z6
-	VPMULHW      Z1, Z5, Z5
-	VPADDW       Z5, Z4, Z4
+	VPMULHW      Z1, Z5, Z1
+	VPADDW       Z1, Z4, Z1
 	VPCMPUW      $0x01, Z7, Z6, K1
-	VPSUBW       Z0, Z4, K1, Z4
-	VANDPS       Z2, Z6, Z5
-	VORPS        Z3, Z5, Z5
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, (SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip67
-	MOVQ         Stage_Chunks+0(AX), R9
-
-chunk68:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk68
-
-skip67:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job64
-	JMP  chosen58
+	VPSUBW       Z0, Z1, K1, Z1
+	VANDPS       Z2, Z6, Z2
+	VORPS        Z3, Z2, Z2
+	VMOVUPS      Z1, (R8)
+	VMOVUPS      Z2, (SI)
+	LEAQ         Job__size+0(DX), DX
+	DECQ         BX
+	JNE          job62
+	JMP          chosen58
 
 skip59:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip69
+	JHI          skip65
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job70:
+job66:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare71
+	JEQ  rare67
 
-back72:
+back68:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -3452,99 +5965,52 @@ back72:
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
 	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
+	VPMULHW      Z1, Z5, Z1
+	VPADDW       Z1, Z4, Z1
 	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
+	VPSUBW       Z0, Z1, K1, Z1
 	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
+	VORPS        Z3, Z7, Z3
+	VXORPS       Z1, Z4, Z4
+	VXORPS       Z3, Z6, Z6
 	VORPS        Z4, Z6, Z4
-	XORL         R9, R9
+	XORL         DI, DI
 	VXORPS       Z6, Z6, Z6
 	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
+	KMOVD        K1, R9
+	POPCNTL      R9, R9
+	ADDQ         R9, DI
+	NEGQ         DI
 	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
+	KMOVD        K1, R9
+	POPCNTL      R9, R9
+	ADDQ         R9, DI
+	ADDQ         DI, Job_Stalled+0(DX)
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare73
+	JNE          rare69
 
-back74:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip75
-	MOVQ    Stage_Chunks+0(AX), R9
+back70:
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z3, (SI)
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job66
+	JMP     chosen58
 
-chunk76:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R10, R10
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	NEGQ    R10
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	ADDQ    R10, Job_Stalled+0(DX)
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare77
-
-back78:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk76
-
-skip75:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job70
-	JMP  chosen58
-
-skip69:
+skip65:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job79:
+job71:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare80
+	JEQ  rare72
 
-back81:
+back73:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -3574,6 +6040,1237 @@ back81:
 	VPSUBW       Z5, Z6, Z6
 	VMOVUPS      Z6, (DI)
 	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z4
+	VPADDW       Z4, Z3, Z3
+	VPSRLW       Job_GuardShift+0(DX), Z3, Z3
+	VORPS        Z3, Z7, Z3
+	VPMULLW      Z1, Z6, Z4
+	VPADDW       Z4, Z3, Z3
+	VPMULHW      Z1, Z6, Z1
+	VPADDW       Z1, Z5, Z1
+	VPCMPUW      $0x01, Z4, Z3, K1
+	VPSUBW       Z0, Z1, K1, Z1
+	VANDPS       Z2, Z3, Z3
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare74
+
+back75:
+	VMOVUPS Z1, (R8)
+	VMOVUPS Z3, (SI)
+	LEAQ    Job__size+0(DX), DX
+	DECQ    BX
+	JNE     job71
+
+chosen58:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count3
+	JMP  chosen1
+
+skip2:
+	XORL CX, CX
+
+count76:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip77
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip78
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job79:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
+
+count80:
+	IMUL3Q   $0x40, CX, R11
+	ADDQ     Job_Bulb+0(BX), R11
+	IMUL3Q   $0x40, R8, R12
+	ADDQ     Job_Weights+0(BX), R12
+	MOVQ     Stage_Chunks+0(AX), R13
+	VMOVUPS  (R11), Z1
+	VPSUBW   (R12), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R12), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R12), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R12), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R12), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R12), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R12), Z1, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   448(R12), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R13
+	JEQ      skip81
+	MOVQ     Stage_Stride+0(AX), R14
+
+chunk82:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ     R14, R12
+	VMOVUPS  (R11), Z9
+	VPSUBW   (R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z2
+	VPSUBW   64(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z3
+	VPSUBW   128(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z4
+	VPSUBW   192(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z5
+	VPSUBW   256(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   320(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   384(R12), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   448(R12), Z9, Z9
+	VPDPWSSD Z9, Z9, Z1
+	DECQ     R13
+	JNE      chunk82
+
+skip81:
+	VSHUFI64X2  $0x44, Z4, Z2, Z9
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z9, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z4
+	VSHUFI64X2  $0xee, Z8, Z6, Z6
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x44, Z1, Z7, Z4
+	VSHUFI64X2  $0xee, Z1, Z7, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare83
+
+back84:
+	VPMULUDQ (R9)(R8*8), Z1, Z1
+	VORPS    (DI)(R10*8), Z1, Z1
+	VPMINUQ  Z1, Z0, Z0
+	ADDQ     $0x08, R8
+	ADDQ     $0x08, R10
+	CMPQ     R10, DX
+	JLT      count80
+	MOVQ     Job_Keys+0(BX), DI
+	VMOVUPS  Z0, (DI)
+	LEAQ     Job__size+0(BX), BX
+	DECQ     SI
+	JNE      job79
+
+skip78:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip86
+	CMPQ    BX, $0x02
+	JHI     skip87
+	CMPQ    BX, $0x01
+	JHI     skip88
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job89:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip90
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk91:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z2
+	VPSUBW   (R11), Z2, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPADDD   Z2, Z1, Z1
+	DECQ     R12
+	JNE      chunk91
+
+skip90:
+	VSHUFI64X2  $0x4e, Z1, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z2
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VPUNPCKLQDQ Z1, Z1, Z2
+	VPUNPCKHQDQ Z1, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare92
+
+back93:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip95
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either94
+
+skip95:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either94:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job89
+	JMP  chosen85
+
+skip88:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job96:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip97
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk98:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z3
+	VPSUBW   (R11), Z3, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPADDD   Z4, Z2, Z2
+	VPSUBW   64(R11), Z3, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPADDD   Z3, Z1, Z1
+	DECQ     R12
+	JNE      chunk98
+
+skip97:
+	VSHUFI64X2  $0x4e, Z2, Z2, Z3
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x4e, Z1, Z1, Z3
+	VPADDD      Z3, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z3
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare99
+
+back100:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip102
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either101
+
+skip102:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either101:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job96
+	JMP  chosen85
+
+skip87:
+	CMPQ BX, $0x03
+	JHI  skip103
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job104:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip105
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk106:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z4
+	VPSUBW   (R11), Z4, Z5
+	VPDPWSSD Z5, Z5, Z2
+	VPSUBW   64(R11), Z4, Z5
+	VPDPWSSD Z5, Z5, Z3
+	VPSUBW   128(R11), Z4, Z4
+	VPDPWSSD Z4, Z4, Z1
+	DECQ     R12
+	JNE      chunk106
+
+skip105:
+	VSHUFI64X2  $0x44, Z1, Z2, Z4
+	VSHUFI64X2  $0xee, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z2
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VSHUFI64X2  $0x4e, Z3, Z3, Z2
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare107
+
+back108:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip110
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either109
+
+skip110:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either109:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job104
+	JMP  chosen85
+
+skip103:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job111:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip112
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk113:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z5
+	VPSUBW   (R11), Z5, Z6
+	VPDPWSSD Z6, Z6, Z2
+	VPSUBW   64(R11), Z5, Z6
+	VPDPWSSD Z6, Z6, Z3
+	VPSUBW   128(R11), Z5, Z6
+	VPDPWSSD Z6, Z6, Z4
+	VPSUBW   192(R11), Z5, Z5
+	VPDPWSSD Z5, Z5, Z1
+	DECQ     R12
+	JNE      chunk113
+
+skip112:
+	VSHUFI64X2  $0x44, Z4, Z2, Z5
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z5, Z2, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z4
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z4, Z2, Z2
+	VSHUFI64X2  $0x44, Z1, Z3, Z4
+	VSHUFI64X2  $0xee, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z1, Z3
+	VSHUFI64X2  $0xdd, Z1, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare114
+
+back115:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip117
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either116
+
+skip117:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either116:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job111
+	JMP  chosen85
+
+skip86:
+	CMPQ BX, $0x06
+	JHI  skip118
+	CMPQ BX, $0x05
+	JHI  skip119
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job120:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip121
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk122:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z6
+	VPSUBW   (R11), Z6, Z7
+	VPDPWSSD Z7, Z7, Z2
+	VPSUBW   64(R11), Z6, Z7
+	VPDPWSSD Z7, Z7, Z3
+	VPSUBW   128(R11), Z6, Z7
+	VPDPWSSD Z7, Z7, Z4
+	VPSUBW   192(R11), Z6, Z7
+	VPDPWSSD Z7, Z7, Z5
+	VPSUBW   256(R11), Z6, Z6
+	VPDPWSSD Z6, Z6, Z1
+	DECQ     R12
+	JNE      chunk122
+
+skip121:
+	VSHUFI64X2  $0x44, Z4, Z2, Z6
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x4e, Z1, Z1, Z4
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z2, Z4
+	VSHUFI64X2  $0xdd, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x44, Z5, Z3, Z2
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x88, Z2, Z2, Z3
+	VSHUFI64X2  $0xdd, Z2, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare123
+
+back124:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip126
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either125
+
+skip126:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either125:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job120
+	JMP  chosen85
+
+skip119:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job127:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R11), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip128
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk129:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z7
+	VPSUBW   (R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z2
+	VPSUBW   64(R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z3
+	VPSUBW   128(R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z4
+	VPSUBW   192(R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z5
+	VPSUBW   256(R11), Z7, Z8
+	VPDPWSSD Z8, Z8, Z6
+	VPSUBW   320(R11), Z7, Z7
+	VPDPWSSD Z7, Z7, Z1
+	DECQ     R12
+	JNE      chunk129
+
+skip128:
+	VSHUFI64X2  $0x44, Z4, Z2, Z7
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z7, Z2, Z2
+	VSHUFI64X2  $0x4e, Z6, Z6, Z4
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x4e, Z1, Z1, Z4
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare130
+
+back131:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip133
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either132
+
+skip133:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either132:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job127
+	JMP  chosen85
+
+skip118:
+	CMPQ BX, $0x07
+	JHI  skip134
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job135:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R11), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R11), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip136
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk137:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z8
+	VPSUBW   (R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z2
+	VPSUBW   64(R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z3
+	VPSUBW   128(R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z4
+	VPSUBW   192(R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z5
+	VPSUBW   256(R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z6
+	VPSUBW   320(R11), Z8, Z9
+	VPDPWSSD Z9, Z9, Z7
+	VPSUBW   384(R11), Z8, Z8
+	VPDPWSSD Z8, Z8, Z1
+	DECQ     R12
+	JNE      chunk137
+
+skip136:
+	VSHUFI64X2  $0x44, Z4, Z2, Z8
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z8, Z2, Z2
+	VSHUFI64X2  $0x44, Z1, Z6, Z4
+	VSHUFI64X2  $0xee, Z1, Z6, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z2, Z4
+	VSHUFI64X2  $0xdd, Z1, Z2, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x44, Z5, Z3, Z2
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x4e, Z7, Z7, Z3
+	VPADDD      Z3, Z7, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDD      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare138
+
+back139:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip141
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either140
+
+skip141:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either140:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job135
+	JMP  chosen85
+
+skip134:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job142:
+	MOVL     Job_Firsts+0(BX)(CX*4), DI
+	LEAQ     (DI)(DX*1), R8
+	MOVQ     Job_Wins+0(BX), R9
+	IMUL3Q   $0x40, CX, R10
+	ADDQ     Job_Bulb+0(BX), R10
+	IMUL3Q   $0x40, R8, R11
+	ADDQ     Job_Weights+0(BX), R11
+	MOVQ     Stage_Chunks+0(AX), R12
+	VMOVUPS  (R10), Z1
+	VPSUBW   (R11), Z1, Z2
+	VPMADDWD Z2, Z2, Z2
+	VPSUBW   64(R11), Z1, Z3
+	VPMADDWD Z3, Z3, Z3
+	VPSUBW   128(R11), Z1, Z4
+	VPMADDWD Z4, Z4, Z4
+	VPSUBW   192(R11), Z1, Z5
+	VPMADDWD Z5, Z5, Z5
+	VPSUBW   256(R11), Z1, Z6
+	VPMADDWD Z6, Z6, Z6
+	VPSUBW   320(R11), Z1, Z7
+	VPMADDWD Z7, Z7, Z7
+	VPSUBW   384(R11), Z1, Z8
+	VPMADDWD Z8, Z8, Z8
+	VPSUBW   448(R11), Z1, Z1
+	VPMADDWD Z1, Z1, Z1
+	DECQ     R12
+	JEQ      skip143
+	MOVQ     Stage_Stride+0(AX), R13
+
+chunk144:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
+	ADDQ     R13, R11
+	VMOVUPS  (R10), Z9
+	VPSUBW   (R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z2
+	VPSUBW   64(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z3
+	VPSUBW   128(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z4
+	VPSUBW   192(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z5
+	VPSUBW   256(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z6
+	VPSUBW   320(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z7
+	VPSUBW   384(R11), Z9, Z10
+	VPDPWSSD Z10, Z10, Z8
+	VPSUBW   448(R11), Z9, Z9
+	VPDPWSSD Z9, Z9, Z1
+	DECQ     R12
+	JNE      chunk144
+
+skip143:
+	VSHUFI64X2  $0x44, Z4, Z2, Z9
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z9, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z4
+	VSHUFI64X2  $0xee, Z8, Z6, Z6
+	VPADDD      Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z4, Z2, Z6
+	VSHUFI64X2  $0xdd, Z4, Z2, Z2
+	VPADDD      Z6, Z2, Z2
+	VSHUFI64X2  $0x44, Z5, Z3, Z4
+	VSHUFI64X2  $0xee, Z5, Z3, Z3
+	VPADDD      Z4, Z3, Z3
+	VSHUFI64X2  $0x44, Z1, Z7, Z4
+	VSHUFI64X2  $0xee, Z1, Z7, Z1
+	VPADDD      Z4, Z1, Z1
+	VSHUFI64X2  $0x88, Z1, Z3, Z4
+	VSHUFI64X2  $0xdd, Z1, Z3, Z1
+	VPADDD      Z4, Z1, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	CMPB        Stage_Narrows+0(AX), $0x00
+	JNE         rare145
+
+back146:
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip148
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either147
+
+skip148:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either147:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job142
+
+chosen85:
+skip77:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip150
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip151
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job152:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JEQ     skip153
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk154:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk154
+
+skip153:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job152
+	JMP  chosen149
+
+skip151:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job155:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare156
+
+back157:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip158
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk159:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
+	DECQ    R9
+	JNE     chunk159
+
+skip158:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job155
+	JMP  chosen149
+
+skip150:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip160
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job161:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare162
+
+back163:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R10, R10
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare164
+
+back165:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JEQ     skip166
+	MOVQ    Stage_Stride+0(AX), R10
+
+chunk167:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R11, R11
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	NEGQ    R11
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	ADDQ    R11, Job_Stalled+0(DX)
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare168
+
+back169:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JNE     chunk167
+
+skip166:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job161
+	JMP  chosen149
+
+skip160:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job170:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare171
+
+back172:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Z3
+	VPBROADCASTW Job_Dither+2(DX), Z4
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
 	VPMULLW      (R9), Z4, Z8
 	VPADDW       Z8, Z3, Z8
 	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
@@ -3586,19 +7283,19 @@ back81:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare82
+	JNE          rare173
 
-back83:
+back174:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip84
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip175
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk85:
+chunk176:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R11, R8
+	ADDQ    R11, SI
 	ADDQ    $0x40, R9
 	VMOVUPS (R8), Z5
 	VMOVUPS (DI), Z6
@@ -3617,24 +7314,25 @@ chunk85:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare86
+	JNE     rare177
 
-back87:
+back178:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk85
+	JNE     chunk176
 
-skip84:
+skip175:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job79
+	JNE  job170
 
-chosen58:
+chosen149:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count76
+
+chosen1:
 	VZEROUPPER
 	RET
 
@@ -3647,85 +7345,85 @@ rare8:
 	VPMINUD      Z2, Z1, Z1
 	JMP          back9
 
-rare17:
+rare15:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back18
+	JMP          back16
 
-rare22:
+rare20:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back23
+	JMP          back21
 
-rare28:
+rare26:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back29
+	JMP          back27
 
-rare33:
+rare31:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back34
+	JMP          back32
 
-rare40:
+rare38:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back41
+	JMP          back39
 
-rare45:
+rare43:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back46
+	JMP          back44
 
-rare51:
+rare49:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back52
+	JMP          back50
 
-rare56:
+rare54:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back57
+	JMP          back55
 
-rare65:
+rare63:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve88:
+halve179:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -3733,17 +7431,17 @@ halve88:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve88
+	JNE  halve179
 	MOVQ (DI)(SI*8), R8
-	JMP  back66
+	JMP  back64
 
-rare71:
+rare67:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve89:
+halve180:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -3751,31 +7449,186 @@ halve89:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve89
+	JNE  halve180
 	MOVQ (DI)(SI*8), R8
-	JMP  back72
+	JMP  back68
 
-rare73:
+rare69:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z4
 	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
+	VPMAXSW      Z5, Z1, Z5
 	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
+	VPCMPW       $0x04, Z4, Z1, K1
+	KMOVD        K1, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Z1, Z4, Z5
 	VPSRAW       $0x0f, Z5, Z5
 	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back74
+	VORPS        Z5, Z3, Z3
+	VPSUBW       Z4, Z1, Z1
+	VPSRAW       $0x0f, Z1, Z1
+	VANDPS       Z2, Z1, Z1
+	VANDNPS      Z3, Z1, Z3
+	VMOVAPS      Z4, Z1
+	JMP          back70
 
-rare77:
+rare72:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve181:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve181
+	MOVQ (DI)(SI*8), R8
+	JMP  back73
+
+rare74:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z1, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z1, K1
+	KMOVD        K1, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Z1, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z3, Z3
+	VPSUBW       Z4, Z1, Z1
+	VPSRAW       $0x0f, Z1, Z1
+	VANDPS       Z2, Z1, Z1
+	VANDNPS      Z3, Z1, Z3
+	VMOVAPS      Z4, Z1
+	JMP          back75
+
+rare83:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back84
+
+rare92:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back93
+
+rare99:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back100
+
+rare107:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back108
+
+rare114:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back115
+
+rare123:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back124
+
+rare130:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back131
+
+rare138:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back139
+
+rare145:
+	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
+	VPBROADCASTD Job_DistanceBias+0(BX), Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VPBROADCASTD Job_MaxDistance+0(BX), Z2
+	VPMINUD      Z2, Z1, Z1
+	JMP          back146
+
+rare156:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve182:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve182
+	MOVQ (DI)(SI*8), R8
+	JMP  back157
+
+rare162:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve183:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve183
+	MOVQ (DI)(SI*8), R8
+	JMP  back163
+
+rare164:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z4
 	VPBROADCASTD Job_MinWeight+0(DX), Z5
 	VPMAXSW      Z5, Z9, Z5
@@ -3793,15 +7646,35 @@ rare77:
 	VANDPS       Z2, Z6, Z6
 	VANDNPS      Z5, Z6, Z7
 	VMOVAPS      Z4, Z9
-	JMP          back78
+	JMP          back165
 
-rare80:
+rare168:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back169
+
+rare171:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve90:
+halve184:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -3809,31 +7682,11 @@ halve90:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve90
+	JNE  halve184
 	MOVQ (DI)(SI*8), R8
-	JMP  back81
+	JMP  back172
 
-rare82:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back83
-
-rare86:
+rare173:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -3851,11 +7704,1098 @@ rare86:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back87
+	JMP          back174
 
-// func gainShortAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
-TEXT ·gainShortAVX512(SB), NOSPLIT, $0-8
+rare177:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back178
+
+// func sampleShortTabledAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+TEXT ·sampleShortTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count5:
+	VPMOVZXDQ (R10)(R8*4), Z1
+	VPMULUDQ  (R9)(R8*8), Z1, Z1
+	VORPS     (DI)(R11*8), Z1, Z1
+	VPMINUQ   Z1, Z0, Z0
+	ADDQ      $0x08, R8
+	ADDQ      $0x08, R11
+	CMPQ      R11, DX
+	JLT       count5
+	MOVQ      Job_Keys+0(BX), DI
+	VMOVUPS   Z0, (DI)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip7
+	CMPQ    BX, $0x02
+	JHI     skip8
+	CMPQ    BX, $0x01
+	JHI     skip9
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job10:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip12
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either11
+
+skip12:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either11:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job10
+	JMP  chosen6
+
+skip9:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip15
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either14
+
+skip15:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either14:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen6
+
+skip8:
+	CMPQ BX, $0x03
+	JHI  skip16
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip19
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either18
+
+skip19:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either18:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job17
+	JMP  chosen6
+
+skip16:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job20:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip22
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either21
+
+skip22:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job20
+	JMP  chosen6
+
+skip7:
+	CMPQ BX, $0x06
+	JHI  skip23
+	CMPQ BX, $0x05
+	JHI  skip24
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip27
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either26
+
+skip27:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either26:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen6
+
+skip24:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job28:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip30
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either29
+
+skip30:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either29:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job28
+	JMP  chosen6
+
+skip23:
+	CMPQ BX, $0x07
+	JHI  skip31
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job32:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip34
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either33
+
+skip34:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either33:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job32
+	JMP  chosen6
+
+skip31:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job35:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip37
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either36
+
+skip37:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job35
+
+chosen6:
+skip2:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip39
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip40
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job41:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JEQ     skip42
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk43:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk43
+
+skip42:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job41
+	JMP  chosen38
+
+skip40:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job44:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare45
+
+back46:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip47
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk48:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
+	DECQ    R9
+	JNE     chunk48
+
+skip47:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job44
+	JMP  chosen38
+
+skip39:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip49
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job50:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare51
+
+back52:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R10, R10
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare53
+
+back54:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JEQ     skip55
+	MOVQ    Stage_Stride+0(AX), R10
+
+chunk56:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R11, R11
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	NEGQ    R11
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	ADDQ    R11, Job_Stalled+0(DX)
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare57
+
+back58:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JNE     chunk56
+
+skip55:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job50
+	JMP  chosen38
+
+skip49:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job59:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare60
+
+back61:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Z3
+	VPBROADCASTW Job_Dither+2(DX), Z4
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare62
+
+back63:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JEQ     skip64
+	MOVQ    Stage_Stride+0(AX), R11
+
+chunk65:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R11, R8
+	ADDQ    R11, SI
+	ADDQ    $0x40, R9
+	VMOVUPS (R8), Z5
+	VMOVUPS (DI), Z6
+	VPSUBW  Z5, Z6, Z6
+	VMOVUPS Z6, (DI)
+	VMOVUPS (SI), Z7
+	VPMULLW (R9), Z4, Z8
+	VPADDW  Z8, Z3, Z8
+	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
+	VORPS   Z8, Z7, Z7
+	VPMULLW Z1, Z6, Z8
+	VPADDW  Z8, Z7, Z7
+	VPMULHW Z1, Z6, Z6
+	VPADDW  Z6, Z5, Z5
+	VPCMPUW $0x01, Z8, Z7, K1
+	VPSUBW  Z0, Z5, K1, Z5
+	VANDPS  Z2, Z7, Z6
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare66
+
+back67:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JNE     chunk65
+
+skip64:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job59
+
+chosen38:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip68
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job69:
+	MOVL   Job_Cells+0(DX)(CX*4), SI
+	MOVQ   SI, DI
+	SHRQ   $0x04, DI
+	IMULQ  Stage_TileBytes+0(AX), DI
+	ADDQ   Job_Tiles+0(DX), DI
+	MOVQ   SI, R8
+	ANDQ   $0x01, R8
+	SHLQ   $0x03, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x02, R8
+	SHLQ   $0x05, R8
+	ADDQ   R8, DI
+	MOVQ   SI, R8
+	ANDQ   $0x0c, R8
+	SHLQ   $0x02, R8
+	ADDQ   R8, DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   Stage_TileChunks+0(AX), R10
+	MOVQ   Stage_Stride+0(AX), R11
+
+chunk70:
+	VMOVUPS       (R8), Z2
+	VPDPWSSD      Z2, Z2, Z0
+	VMOVUPS       Z2, (R9)
+	VMOVLPS       X2, (DI)
+	VMOVHPS       X2, 128(DI)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVLPS       X3, 256(DI)
+	VMOVHPS       X3, 384(DI)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVLPS       X3, 512(DI)
+	VMOVHPS       X3, 640(DI)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVLPS       X2, 768(DI)
+	VMOVHPS       X2, 896(DI)
+	ADDQ          R11, R8
+	ADDQ          $0x40, R9
+	ADDQ          $0x00000400, DI
+	DECQ          R10
+	JNE           chunk70
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(DX), DI
+	VMOVD         X0, (DI)(SI*4)
+	LEAQ          1(CX), DI
+	ANDQ          $-8, DI
+	CMPQ          DI, Stage_Cues+0(AX)
+	JGE           skip71
+
+later72:
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bulb+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk73:
+	VMOVUPS     (R9), Z9
+	VMOVUPS     (R8), Z10
+	VPDPWSSD    Z9, Z10, Z1
+	VMOVUPS     64(R8), Z10
+	VPDPWSSD    Z9, Z10, Z2
+	VMOVUPS     128(R8), Z10
+	VPDPWSSD    Z9, Z10, Z3
+	VMOVUPS     192(R8), Z10
+	VPDPWSSD    Z9, Z10, Z4
+	VMOVUPS     256(R8), Z10
+	VPDPWSSD    Z9, Z10, Z5
+	VMOVUPS     320(R8), Z10
+	VPDPWSSD    Z9, Z10, Z6
+	VMOVUPS     384(R8), Z10
+	VPDPWSSD    Z9, Z10, Z7
+	VMOVUPS     448(R8), Z10
+	VPDPWSSD    Z9, Z10, Z8
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
+	ADDQ        $0x40, R9
+	DECQ        R10
+	JNE         chunk73
+	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
+	VSHUFI64X2  $0x44, Z3, Z1, Z10
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDD      Z10, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VPADDD      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDD      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z3
+	VSHUFI64X2  $0xee, Z8, Z6, Z4
+	VPADDD      Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDD      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	VPADDD      Z1, Z1, Z1
+	VPADDD      Z9, Z0, Z2
+	VPSUBD      Z1, Z2, Z1
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVQ        Stage_TableBytes+0(AX), R9
+	MOVQ        Job_Keys+0(DX), R10
+	VMOVUPS     Z1, (R10)
+	MOVL        (R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        8(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        16(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        24(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        32(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        40(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        48(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        56(R10), R10
+	MOVL        R10, (R8)(SI*4)
+	ADDQ        R9, R8
+	ADDQ        $0x08, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later72
+
+skip71:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job69
+
+skip68:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare45:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve74:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve74
+	MOVQ (DI)(SI*8), R8
+	JMP  back46
+
+rare51:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve75:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve75
+	MOVQ (DI)(SI*8), R8
+	JMP  back52
+
+rare53:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back54
+
+rare57:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back58
+
+rare60:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve76:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve76
+	MOVQ (DI)(SI*8), R8
+	JMP  back61
+
+rare62:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back63
+
+rare66:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back67
+
+// func tileShortTabledAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tileShortTabledAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	MOVQ Stage_Jobs+0(AX), CX
 	MOVQ Stage_Jobs+8(AX), DX
@@ -3863,49 +8803,1696 @@ TEXT ·gainShortAVX512(SB), NOSPLIT, $0-8
 job1:
 	XORL BX, BX
 
-cue2:
-	IMUL3Q   $0x40, BX, SI
-	ADDQ     Job_Bulb+0(CX), SI
-	VMOVUPS  (SI), Z0
+count2:
+	MOVQ   BX, SI
+	SHRQ   $0x04, SI
+	IMULQ  Stage_TileBytes+0(AX), SI
+	ADDQ   Job_Tiles+0(CX), SI
+	MOVQ   BX, DI
+	ANDQ   $0x01, DI
+	SHLQ   $0x03, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x02, DI
+	SHLQ   $0x05, DI
+	ADDQ   DI, SI
+	MOVQ   BX, DI
+	ANDQ   $0x0c, DI
+	SHLQ   $0x02, DI
+	ADDQ   DI, SI
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Weights+0(CX), DI
+	MOVQ   Job_Packed+0(CX), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   Stage_TileChunks+0(AX), R9
+	MOVQ   Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS       (DI), Z2
+	VPDPWSSD      Z2, Z2, Z0
+	VMOVUPS       Z2, (R8)
+	VMOVLPS       X2, (SI)
+	VMOVHPS       X2, 128(SI)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVLPS       X3, 256(SI)
+	VMOVHPS       X3, 384(SI)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVLPS       X3, 512(SI)
+	VMOVHPS       X3, 640(SI)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVLPS       X2, 768(SI)
+	VMOVHPS       X2, 896(SI)
+	ADDQ          R10, DI
+	ADDQ          $0x40, R8
+	ADDQ          $0x00000400, SI
+	DECQ          R9
+	JNE           chunk3
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(CX), SI
+	VMOVD         X0, (SI)(BX*4)
+	ADDQ          $0x01, BX
+	CMPQ          BX, Stage_Subnet+0(AX)
+	JLT           count2
+	LEAQ          Job__size+0(CX), CX
+	DECQ          DX
+	JNE           job1
+	VZEROUPPER
+	RET
+
+// func tabulateShortTabledAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tabulateShortTabledAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Z0
 	VPMADDWD Z0, Z0, Z0
-	VMOVUPS  64(SI), Z1
+	VMOVUPS  64(DI), Z1
 	VPMADDWD Z1, Z1, Z1
-	VMOVUPS  128(SI), Z2
+	VMOVUPS  128(DI), Z2
 	VPMADDWD Z2, Z2, Z2
-	VMOVUPS  192(SI), Z3
+	VMOVUPS  192(DI), Z3
 	VPMADDWD Z3, Z3, Z3
-	VMOVUPS  256(SI), Z4
+	VMOVUPS  256(DI), Z4
 	VPMADDWD Z4, Z4, Z4
-	VMOVUPS  320(SI), Z5
+	VMOVUPS  320(DI), Z5
 	VPMADDWD Z5, Z5, Z5
-	VMOVUPS  384(SI), Z6
+	VMOVUPS  384(DI), Z6
 	VPMADDWD Z6, Z6, Z6
-	VMOVUPS  448(SI), Z7
+	VMOVUPS  448(DI), Z7
 	VPMADDWD Z7, Z7, Z7
-	CMPQ     Stage_Chunks+0(AX), $0x01
+	DECQ     R8
 	JEQ      skip3
-	MOVQ     Stage_Chunks+0(AX), DI
 
 chunk4:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Z8
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Z8
 	VPDPWSSD Z8, Z8, Z0
-	VMOVUPS  64(SI), Z8
+	VMOVUPS  64(DI), Z8
 	VPDPWSSD Z8, Z8, Z1
-	VMOVUPS  128(SI), Z8
+	VMOVUPS  128(DI), Z8
 	VPDPWSSD Z8, Z8, Z2
-	VMOVUPS  192(SI), Z8
+	VMOVUPS  192(DI), Z8
 	VPDPWSSD Z8, Z8, Z3
-	VMOVUPS  256(SI), Z8
+	VMOVUPS  256(DI), Z8
 	VPDPWSSD Z8, Z8, Z4
-	VMOVUPS  320(SI), Z8
+	VMOVUPS  320(DI), Z8
 	VPDPWSSD Z8, Z8, Z5
-	VMOVUPS  384(SI), Z8
+	VMOVUPS  384(DI), Z8
 	VPDPWSSD Z8, Z8, Z6
-	VMOVUPS  448(SI), Z8
+	VMOVUPS  448(DI), Z8
 	VPDPWSSD Z8, Z8, Z7
-	DECQ     DI
-	CMPQ     DI, $0x01
+	DECQ     R8
+	JNE      chunk4
+
+skip3:
+	VSHUFI64X2  $0x44, Z2, Z0, Z8
+	VSHUFI64X2  $0xee, Z2, Z0, Z0
+	VPADDD      Z8, Z0, Z0
+	VSHUFI64X2  $0x44, Z6, Z4, Z2
+	VSHUFI64X2  $0xee, Z6, Z4, Z4
+	VPADDD      Z2, Z4, Z2
+	VSHUFI64X2  $0x88, Z2, Z0, Z4
+	VSHUFI64X2  $0xdd, Z2, Z0, Z0
+	VPADDD      Z4, Z0, Z0
+	VSHUFI64X2  $0x44, Z3, Z1, Z2
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDD      Z2, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z2
+	VSHUFI64X2  $0xee, Z7, Z5, Z3
+	VPADDD      Z2, Z3, Z2
+	VSHUFI64X2  $0x88, Z2, Z1, Z3
+	VSHUFI64X2  $0xdd, Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPUNPCKLQDQ Z1, Z0, Z2
+	VPUNPCKHQDQ Z1, Z0, Z0
+	VPADDD      Z2, Z0, Z0
+	VPSRLQ      $0x20, Z0, Z1
+	VPADDD      Z1, Z0, Z0
+	VPMOVQD     Z0, Y0
+	VMOVUPS     Y0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, BX
+	JLT         count2
+	MOVQ        Job_Tiles+0(CX), BX
+	XORL        SI, SI
+
+count5:
+	MOVQ Stage_Cues+0(AX), DI
+	XORL R8, R8
+
+count6:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bulb+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk7:
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VPBROADCASTQ (R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 64(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 128(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 192(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 256(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 320(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 384(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 448(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      128(R10), Z16
+	VMOVUPS      192(R10), Z17
+	VPBROADCASTQ 8(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 72(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 136(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 200(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 264(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 328(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 392(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 456(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VPBROADCASTQ 16(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 80(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 144(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 208(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 272(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 336(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 400(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 464(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      384(R10), Z16
+	VMOVUPS      448(R10), Z17
+	VPBROADCASTQ 24(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 88(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 152(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 216(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 280(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 344(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 408(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 472(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      512(R10), Z16
+	VMOVUPS      576(R10), Z17
+	VPBROADCASTQ 32(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 96(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 160(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 224(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 288(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 352(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 416(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 480(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      640(R10), Z16
+	VMOVUPS      704(R10), Z17
+	VPBROADCASTQ 40(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 104(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 168(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 232(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 296(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 360(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 424(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 488(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      768(R10), Z16
+	VMOVUPS      832(R10), Z17
+	VPBROADCASTQ 48(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 112(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 176(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 240(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 304(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 368(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 432(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 496(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	VMOVUPS      896(R10), Z16
+	VMOVUPS      960(R10), Z17
+	VPBROADCASTQ 56(R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VPBROADCASTQ 120(R9), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VPBROADCASTQ 184(R9), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VPBROADCASTQ 248(R9), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VPBROADCASTQ 312(R9), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VPBROADCASTQ 376(R9), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VPBROADCASTQ 440(R9), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VPBROADCASTQ 504(R9), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk7
+	VSHUFPS      $0x88, Z1, Z0, Z16
+	VSHUFPS      $0xdd, Z1, Z0, Z0
+	VPADDD       Z16, Z0, Z0
+	VSHUFPS      $0x88, Z3, Z2, Z1
+	VSHUFPS      $0xdd, Z3, Z2, Z2
+	VPADDD       Z1, Z2, Z1
+	VSHUFPS      $0x88, Z5, Z4, Z2
+	VSHUFPS      $0xdd, Z5, Z4, Z3
+	VPADDD       Z2, Z3, Z2
+	VSHUFPS      $0x88, Z7, Z6, Z3
+	VSHUFPS      $0xdd, Z7, Z6, Z4
+	VPADDD       Z3, Z4, Z3
+	VSHUFPS      $0x88, Z9, Z8, Z4
+	VSHUFPS      $0xdd, Z9, Z8, Z5
+	VPADDD       Z4, Z5, Z4
+	VSHUFPS      $0x88, Z11, Z10, Z5
+	VSHUFPS      $0xdd, Z11, Z10, Z6
+	VPADDD       Z5, Z6, Z5
+	VSHUFPS      $0x88, Z13, Z12, Z6
+	VSHUFPS      $0xdd, Z13, Z12, Z7
+	VPADDD       Z6, Z7, Z6
+	VSHUFPS      $0x88, Z15, Z14, Z7
+	VSHUFPS      $0xdd, Z15, Z14, Z8
+	VPADDD       Z7, Z8, Z7
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      (R11)(SI*4), Z8
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Z9
+	VPADDD       Z0, Z0, Z0
+	VPADDD       Z9, Z8, Z9
+	VPSUBD       Z0, Z9, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Z0
+	VPADDD       Z1, Z1, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Z0
+	VPADDD       Z2, Z2, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Z0
+	VPADDD       Z3, Z3, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+16(CX)(R8*4), Z0
+	VPADDD       Z4, Z4, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+20(CX)(R8*4), Z0
+	VPADDD       Z5, Z5, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+24(CX)(R8*4), Z0
+	VPADDD       Z6, Z6, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+28(CX)(R8*4), Z0
+	VPADDD       Z7, Z7, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, DI
+	JLT          count6
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          count5
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func sampleShortTabledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+TEXT ·sampleShortTabledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	CMPQ Stage_Cells+0(AX), $0x01
+	JEQ  skip2
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip3
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job4:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count5:
+	VPMOVZXDQ (R10)(R8*4), Z1
+	VPMULUDQ  (R9)(R8*8), Z1, Z1
+	VORPS     (DI)(R11*8), Z1, Z1
+	VPMINUQ   Z1, Z0, Z0
+	ADDQ      $0x08, R8
+	ADDQ      $0x08, R11
+	CMPQ      R11, DX
+	JLT       count5
+	MOVQ      Job_Keys+0(BX), DI
+	VMOVUPS   Z0, (DI)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job4
+
+skip3:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip7
+	CMPQ    BX, $0x02
+	JHI     skip8
+	CMPQ    BX, $0x01
+	JHI     skip9
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job10:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip12
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either11
+
+skip12:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either11:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job10
+	JMP  chosen6
+
+skip9:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip15
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either14
+
+skip15:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either14:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen6
+
+skip8:
+	CMPQ BX, $0x03
+	JHI  skip16
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job17:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip19
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either18
+
+skip19:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either18:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job17
+	JMP  chosen6
+
+skip16:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job20:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip22
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either21
+
+skip22:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job20
+	JMP  chosen6
+
+skip7:
+	CMPQ BX, $0x06
+	JHI  skip23
+	CMPQ BX, $0x05
+	JHI  skip24
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job25:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip27
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either26
+
+skip27:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either26:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job25
+	JMP  chosen6
+
+skip24:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job28:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip30
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either29
+
+skip30:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either29:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job28
+	JMP  chosen6
+
+skip23:
+	CMPQ BX, $0x07
+	JHI  skip31
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job32:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip34
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either33
+
+skip34:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either33:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job32
+	JMP  chosen6
+
+skip31:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job35:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip37
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either36
+
+skip37:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job35
+
+chosen6:
+skip2:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip39
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip40
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job41:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JEQ     skip42
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk43:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk43
+
+skip42:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job41
+	JMP  chosen38
+
+skip40:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job44:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare45
+
+back46:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip47
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk48:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
+	DECQ    R9
+	JNE     chunk48
+
+skip47:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job44
+	JMP  chosen38
+
+skip39:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip49
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job50:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare51
+
+back52:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R10, R10
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare53
+
+back54:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JEQ     skip55
+	MOVQ    Stage_Stride+0(AX), R10
+
+chunk56:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R11, R11
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	NEGQ    R11
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	ADDQ    R11, Job_Stalled+0(DX)
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare57
+
+back58:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JNE     chunk56
+
+skip55:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job50
+	JMP  chosen38
+
+skip49:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job59:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare60
+
+back61:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Z3
+	VPBROADCASTW Job_Dither+2(DX), Z4
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare62
+
+back63:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JEQ     skip64
+	MOVQ    Stage_Stride+0(AX), R11
+
+chunk65:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R11, R8
+	ADDQ    R11, SI
+	ADDQ    $0x40, R9
+	VMOVUPS (R8), Z5
+	VMOVUPS (DI), Z6
+	VPSUBW  Z5, Z6, Z6
+	VMOVUPS Z6, (DI)
+	VMOVUPS (SI), Z7
+	VPMULLW (R9), Z4, Z8
+	VPADDW  Z8, Z3, Z8
+	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
+	VORPS   Z8, Z7, Z7
+	VPMULLW Z1, Z6, Z8
+	VPADDW  Z8, Z7, Z7
+	VPMULHW Z1, Z6, Z6
+	VPADDW  Z6, Z5, Z5
+	VPCMPUW $0x01, Z8, Z7, K1
+	VPSUBW  Z0, Z5, K1, Z5
+	VANDPS  Z2, Z7, Z6
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare66
+
+back67:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JNE     chunk65
+
+skip64:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job59
+
+chosen38:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip68
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job69:
+	MOVL         Job_Cells+0(DX)(CX*4), SI
+	MOVQ         SI, DI
+	SHRQ         $0x04, DI
+	IMULQ        Stage_TileBytes+0(AX), DI
+	ADDQ         Job_Tiles+0(DX), DI
+	MOVQ         SI, R8
+	ANDQ         $0x01, R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, DI
+	MOVQ         SI, R8
+	ANDQ         $0x02, R8
+	SHLQ         $0x05, R8
+	ADDQ         R8, DI
+	MOVQ         SI, R8
+	ANDQ         $0x0c, R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	MOVQ         Job_Packed+0(DX), R9
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VPBROADCASTD literal0x80808080<>+0(SB), Z2
+	MOVQ         Stage_TileChunks+0(AX), R10
+	MOVQ         Stage_Stride+0(AX), R11
+
+chunk70:
+	VMOVUPS       (R8), Z3
+	VPACKSSWB     (R8)(R11*1), Z3, Z3
+	ADDQ          R11, R8
+	VXORPS        Z2, Z3, Z4
+	VPDPBUSD      Z3, Z4, Z0
+	VPDPBUSD      Z3, Z2, Z1
+	VMOVUPS       Z3, (R9)
+	VMOVLPS       X3, (DI)
+	VMOVHPS       X3, 128(DI)
+	VEXTRACTI32X4 $0x01, Z3, X4
+	VMOVLPS       X4, 256(DI)
+	VMOVHPS       X4, 384(DI)
+	VEXTRACTI32X4 $0x02, Z3, X4
+	VMOVLPS       X4, 512(DI)
+	VMOVHPS       X4, 640(DI)
+	VEXTRACTI32X4 $0x03, Z3, X3
+	VMOVLPS       X3, 768(DI)
+	VMOVHPS       X3, 896(DI)
+	ADDQ          R11, R8
+	ADDQ          $0x40, R9
+	ADDQ          $0x00000400, DI
+	DECQ          R10
+	JNE           chunk70
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(DX), DI
+	VMOVD         X0, (DI)(SI*4)
+	LEAQ          1(CX), DI
+	ANDQ          $-8, DI
+	CMPQ          DI, Stage_Cues+0(AX)
+	JGE           skip71
+
+later72:
+	IMUL3Q $0x40, DI, R8
+	ADDQ   Job_Bytes+0(DX), R8
+	MOVQ   Job_Packed+0(DX), R9
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk73:
+	VMOVUPS     (R9), Z9
+	VMOVUPS     (R8), Z10
+	VPDPBUSD    Z9, Z10, Z1
+	VMOVUPS     64(R8), Z10
+	VPDPBUSD    Z9, Z10, Z2
+	VMOVUPS     128(R8), Z10
+	VPDPBUSD    Z9, Z10, Z3
+	VMOVUPS     192(R8), Z10
+	VPDPBUSD    Z9, Z10, Z4
+	VMOVUPS     256(R8), Z10
+	VPDPBUSD    Z9, Z10, Z5
+	VMOVUPS     320(R8), Z10
+	VPDPBUSD    Z9, Z10, Z6
+	VMOVUPS     384(R8), Z10
+	VPDPBUSD    Z9, Z10, Z7
+	VMOVUPS     448(R8), Z10
+	VPDPBUSD    Z9, Z10, Z8
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
+	ADDQ        $0x40, R9
+	DECQ        R10
+	JNE         chunk73
+	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
+	VSHUFI64X2  $0x44, Z3, Z1, Z10
+	VSHUFI64X2  $0xee, Z3, Z1, Z1
+	VPADDD      Z10, Z1, Z1
+	VSHUFI64X2  $0x44, Z7, Z5, Z3
+	VSHUFI64X2  $0xee, Z7, Z5, Z5
+	VPADDD      Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z3, Z1, Z5
+	VSHUFI64X2  $0xdd, Z3, Z1, Z1
+	VPADDD      Z5, Z1, Z1
+	VSHUFI64X2  $0x44, Z4, Z2, Z3
+	VSHUFI64X2  $0xee, Z4, Z2, Z2
+	VPADDD      Z3, Z2, Z2
+	VSHUFI64X2  $0x44, Z8, Z6, Z3
+	VSHUFI64X2  $0xee, Z8, Z6, Z4
+	VPADDD      Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z3, Z2, Z4
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VPADDD      Z4, Z2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPSRLQ      $0x20, Z1, Z2
+	VPADDD      Z2, Z1, Z1
+	VPADDD      Z1, Z1, Z1
+	VPADDD      Z9, Z0, Z2
+	VPSUBD      Z1, Z2, Z1
+	MOVQ        DI, R8
+	IMULQ       Stage_TableBytes+0(AX), R8
+	ADDQ        Job_Table+0(DX), R8
+	MOVQ        Stage_TableBytes+0(AX), R9
+	MOVQ        Job_Keys+0(DX), R10
+	VMOVUPS     Z1, (R10)
+	MOVL        (R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        8(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        16(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        24(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        32(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        40(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        48(R10), R11
+	MOVL        R11, (R8)(SI*4)
+	ADDQ        R9, R8
+	MOVL        56(R10), R10
+	MOVL        R10, (R8)(SI*4)
+	ADDQ        R9, R8
+	ADDQ        $0x08, DI
+	CMPQ        DI, Stage_Cues+0(AX)
+	JLT         later72
+
+skip71:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job69
+
+skip68:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare45:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve74:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve74
+	MOVQ (DI)(SI*8), R8
+	JMP  back46
+
+rare51:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve75:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve75
+	MOVQ (DI)(SI*8), R8
+	JMP  back52
+
+rare53:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back54
+
+rare57:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back58
+
+rare60:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve76:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve76
+	MOVQ (DI)(SI*8), R8
+	JMP  back61
+
+rare62:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back63
+
+rare66:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back67
+
+DATA literal0x80808080<>+0(SB)/4, $0x80808080
+GLOBL literal0x80808080<>(SB), RODATA|NOPTR, $4
+
+// func tileShortTabledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tileShortTabledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+count2:
+	MOVQ         BX, SI
+	SHRQ         $0x04, SI
+	IMULQ        Stage_TileBytes+0(AX), SI
+	ADDQ         Job_Tiles+0(CX), SI
+	MOVQ         BX, DI
+	ANDQ         $0x01, DI
+	SHLQ         $0x03, DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x02, DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x0c, DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, SI
+	IMUL3Q       $0x40, BX, DI
+	ADDQ         Job_Weights+0(CX), DI
+	MOVQ         Job_Packed+0(CX), R8
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VPBROADCASTD literal0x80808080<>+0(SB), Z2
+	MOVQ         Stage_TileChunks+0(AX), R9
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS       (DI), Z3
+	VPACKSSWB     (DI)(R10*1), Z3, Z3
+	ADDQ          R10, DI
+	VXORPS        Z2, Z3, Z4
+	VPDPBUSD      Z3, Z4, Z0
+	VPDPBUSD      Z3, Z2, Z1
+	VMOVUPS       Z3, (R8)
+	VMOVLPS       X3, (SI)
+	VMOVHPS       X3, 128(SI)
+	VEXTRACTI32X4 $0x01, Z3, X4
+	VMOVLPS       X4, 256(SI)
+	VMOVHPS       X4, 384(SI)
+	VEXTRACTI32X4 $0x02, Z3, X4
+	VMOVLPS       X4, 512(SI)
+	VMOVHPS       X4, 640(SI)
+	VEXTRACTI32X4 $0x03, Z3, X3
+	VMOVLPS       X3, 768(SI)
+	VMOVHPS       X3, 896(SI)
+	ADDQ          R10, DI
+	ADDQ          $0x40, R8
+	ADDQ          $0x00000400, SI
+	DECQ          R9
+	JNE           chunk3
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(CX), SI
+	VMOVD         X0, (SI)(BX*4)
+	ADDQ          $0x01, BX
+	CMPQ          BX, Stage_Subnet+0(AX)
+	JLT           count2
+	LEAQ          Job__size+0(CX), CX
+	DECQ          DX
+	JNE           job1
+	VZEROUPPER
+	RET
+
+// func tabulateShortTabledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tabulateShortTabledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Z0
+	VPMADDWD Z0, Z0, Z0
+	VMOVUPS  64(DI), Z1
+	VPMADDWD Z1, Z1, Z1
+	VMOVUPS  128(DI), Z2
+	VPMADDWD Z2, Z2, Z2
+	VMOVUPS  192(DI), Z3
+	VPMADDWD Z3, Z3, Z3
+	VMOVUPS  256(DI), Z4
+	VPMADDWD Z4, Z4, Z4
+	VMOVUPS  320(DI), Z5
+	VPMADDWD Z5, Z5, Z5
+	VMOVUPS  384(DI), Z6
+	VPMADDWD Z6, Z6, Z6
+	VMOVUPS  448(DI), Z7
+	VPMADDWD Z7, Z7, Z7
+	DECQ     R8
+	JEQ      skip3
+
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Z8
+	VPDPWSSD Z8, Z8, Z0
+	VMOVUPS  64(DI), Z8
+	VPDPWSSD Z8, Z8, Z1
+	VMOVUPS  128(DI), Z8
+	VPDPWSSD Z8, Z8, Z2
+	VMOVUPS  192(DI), Z8
+	VPDPWSSD Z8, Z8, Z3
+	VMOVUPS  256(DI), Z8
+	VPDPWSSD Z8, Z8, Z4
+	VMOVUPS  320(DI), Z8
+	VPDPWSSD Z8, Z8, Z5
+	VMOVUPS  384(DI), Z8
+	VPDPWSSD Z8, Z8, Z6
+	VMOVUPS  448(DI), Z8
+	VPDPWSSD Z8, Z8, Z7
+	DECQ     R8
 	JNE      chunk4
 
 skip3:
@@ -3932,10 +10519,1686 @@ skip3:
 	VPADDD       Z2, Z0, Z0
 	VPSRLQ       $0x20, Z0, Z1
 	VPADDD       Z1, Z0, Z0
+	VPMOVQD      Z0, Y0
+	VMOVUPS      Y0, Job_Energies+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count2
+	VPBROADCASTD literal0x80808080<>+0(SB), Z0
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Job_Bytes+0(CX), SI
+	MOVQ         Stage_TileChunks+0(AX), DI
+
+chunk5:
+	XORL R8, R8
+	MOVQ Stage_Cues+0(AX), R9
+	XORL R10, R10
+
+count6:
+	VMOVUPS   (BX)(R8*1), Z1
+	VPACKSSWB const_BulbRows*const_ChunkBytes+0(BX)(R8*1), Z1, Z1
+	VXORPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (SI)(R8*1)
+	ADDQ      $0x40, R8
+	ADDQ      $0x01, R10
+	CMPQ      R10, R9
+	JLT       count6
+	LEAQ      const_BulbRows*const_ChunkBytes+0(BX), BX
+	LEAQ      const_BulbRows*const_ChunkBytes+0(BX), BX
+	LEAQ      const_BulbRows*const_ChunkBytes+0(SI), SI
+	DECQ      DI
+	JNE       chunk5
+	MOVQ      Job_Tiles+0(CX), BX
+	XORL      SI, SI
+
+count7:
+	MOVQ Stage_Cues+0(AX), DI
+	XORL R8, R8
+
+count8:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	IMUL3Q $0x40, R8, R9
+	ADDQ   Job_Bytes+0(CX), R9
+	MOVQ   BX, R10
+	MOVQ   Stage_TileChunks+0(AX), R11
+
+chunk9:
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VPBROADCASTQ (R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 64(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 128(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 192(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 256(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 320(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 384(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 448(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      128(R10), Z16
+	VMOVUPS      192(R10), Z17
+	VPBROADCASTQ 8(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 72(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 136(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 200(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 264(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 328(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 392(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 456(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VPBROADCASTQ 16(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 80(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 144(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 208(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 272(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 336(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 400(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 464(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      384(R10), Z16
+	VMOVUPS      448(R10), Z17
+	VPBROADCASTQ 24(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 88(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 152(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 216(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 280(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 344(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 408(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 472(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      512(R10), Z16
+	VMOVUPS      576(R10), Z17
+	VPBROADCASTQ 32(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 96(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 160(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 224(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 288(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 352(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 416(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 480(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      640(R10), Z16
+	VMOVUPS      704(R10), Z17
+	VPBROADCASTQ 40(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 104(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 168(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 232(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 296(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 360(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 424(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 488(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      768(R10), Z16
+	VMOVUPS      832(R10), Z17
+	VPBROADCASTQ 48(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 112(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 176(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 240(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 304(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 368(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 432(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 496(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	VMOVUPS      896(R10), Z16
+	VMOVUPS      960(R10), Z17
+	VPBROADCASTQ 56(R9), Z18
+	VPDPBUSD     Z16, Z18, Z0
+	VPDPBUSD     Z17, Z18, Z1
+	VPBROADCASTQ 120(R9), Z18
+	VPDPBUSD     Z16, Z18, Z2
+	VPDPBUSD     Z17, Z18, Z3
+	VPBROADCASTQ 184(R9), Z18
+	VPDPBUSD     Z16, Z18, Z4
+	VPDPBUSD     Z17, Z18, Z5
+	VPBROADCASTQ 248(R9), Z18
+	VPDPBUSD     Z16, Z18, Z6
+	VPDPBUSD     Z17, Z18, Z7
+	VPBROADCASTQ 312(R9), Z18
+	VPDPBUSD     Z16, Z18, Z8
+	VPDPBUSD     Z17, Z18, Z9
+	VPBROADCASTQ 376(R9), Z18
+	VPDPBUSD     Z16, Z18, Z10
+	VPDPBUSD     Z17, Z18, Z11
+	VPBROADCASTQ 440(R9), Z18
+	VPDPBUSD     Z16, Z18, Z12
+	VPDPBUSD     Z17, Z18, Z13
+	VPBROADCASTQ 504(R9), Z18
+	VPDPBUSD     Z16, Z18, Z14
+	VPDPBUSD     Z17, Z18, Z15
+	ADDQ         $0x00000400, R10
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	DECQ         R11
+	JNE          chunk9
+	VSHUFPS      $0x88, Z1, Z0, Z16
+	VSHUFPS      $0xdd, Z1, Z0, Z0
+	VPADDD       Z16, Z0, Z0
+	VSHUFPS      $0x88, Z3, Z2, Z1
+	VSHUFPS      $0xdd, Z3, Z2, Z2
+	VPADDD       Z1, Z2, Z1
+	VSHUFPS      $0x88, Z5, Z4, Z2
+	VSHUFPS      $0xdd, Z5, Z4, Z3
+	VPADDD       Z2, Z3, Z2
+	VSHUFPS      $0x88, Z7, Z6, Z3
+	VSHUFPS      $0xdd, Z7, Z6, Z4
+	VPADDD       Z3, Z4, Z3
+	VSHUFPS      $0x88, Z9, Z8, Z4
+	VSHUFPS      $0xdd, Z9, Z8, Z5
+	VPADDD       Z4, Z5, Z4
+	VSHUFPS      $0x88, Z11, Z10, Z5
+	VSHUFPS      $0xdd, Z11, Z10, Z6
+	VPADDD       Z5, Z6, Z5
+	VSHUFPS      $0x88, Z13, Z12, Z6
+	VSHUFPS      $0xdd, Z13, Z12, Z7
+	VPADDD       Z6, Z7, Z6
+	VSHUFPS      $0x88, Z15, Z14, Z7
+	VSHUFPS      $0xdd, Z15, Z14, Z8
+	VPADDD       Z7, Z8, Z7
+	MOVQ         R8, R9
+	IMULQ        Stage_TableBytes+0(AX), R9
+	ADDQ         Job_Table+0(CX), R9
+	MOVQ         Stage_TableBytes+0(AX), R10
+	MOVQ         Job_Norms+0(CX), R11
+	VMOVUPS      (R11)(SI*4), Z8
+	VPBROADCASTD Job_Energies+0(CX)(R8*4), Z9
+	VPADDD       Z0, Z0, Z0
+	VPADDD       Z9, Z8, Z9
+	VPSUBD       Z0, Z9, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+4(CX)(R8*4), Z0
+	VPADDD       Z1, Z1, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+8(CX)(R8*4), Z0
+	VPADDD       Z2, Z2, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+12(CX)(R8*4), Z0
+	VPADDD       Z3, Z3, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+16(CX)(R8*4), Z0
+	VPADDD       Z4, Z4, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+20(CX)(R8*4), Z0
+	VPADDD       Z5, Z5, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+24(CX)(R8*4), Z0
+	VPADDD       Z6, Z6, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	VPBROADCASTD Job_Energies+28(CX)(R8*4), Z0
+	VPADDD       Z7, Z7, Z1
+	VPADDD       Z0, Z8, Z0
+	VPSUBD       Z1, Z0, Z0
+	VMOVUPS      Z0, (R9)(SI*4)
+	ADDQ         R10, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, DI
+	JLT          count8
+	ADDQ         Stage_TileBytes+0(AX), BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, Stage_Subnet+0(AX)
+	JLT          count7
+	LEAQ         Job__size+0(CX), CX
+	DECQ         DX
+	JNE          job1
+	VZEROUPPER
+	RET
+
+// func sampleShortTiledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+TEXT ·sampleShortTiledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	XORL CX, CX
+
+count1:
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job2:
+	MOVQ Job_Tiles+0(DX), SI
+	XORL DI, DI
+
+count3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	IMUL3Q $0x40, CX, R8
+	ADDQ   Job_Bytes+0(DX), R8
+	MOVQ   SI, R9
+	MOVQ   Stage_TileChunks+0(AX), R10
+
+chunk4:
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VPBROADCASTQ (R8), Z10
+	VPDPBUSD     Z8, Z10, Z0
+	VPDPBUSD     Z9, Z10, Z1
+	VMOVUPS      128(R9), Z8
+	VMOVUPS      192(R9), Z9
+	VPBROADCASTQ 8(R8), Z10
+	VPDPBUSD     Z8, Z10, Z2
+	VPDPBUSD     Z9, Z10, Z3
+	VMOVUPS      256(R9), Z8
+	VMOVUPS      320(R9), Z9
+	VPBROADCASTQ 16(R8), Z10
+	VPDPBUSD     Z8, Z10, Z4
+	VPDPBUSD     Z9, Z10, Z5
+	VMOVUPS      384(R9), Z8
+	VMOVUPS      448(R9), Z9
+	VPBROADCASTQ 24(R8), Z10
+	VPDPBUSD     Z8, Z10, Z6
+	VPDPBUSD     Z9, Z10, Z7
+	VMOVUPS      512(R9), Z8
+	VMOVUPS      576(R9), Z9
+	VPBROADCASTQ 32(R8), Z10
+	VPDPBUSD     Z8, Z10, Z0
+	VPDPBUSD     Z9, Z10, Z1
+	VMOVUPS      640(R9), Z8
+	VMOVUPS      704(R9), Z9
+	VPBROADCASTQ 40(R8), Z10
+	VPDPBUSD     Z8, Z10, Z2
+	VPDPBUSD     Z9, Z10, Z3
+	VMOVUPS      768(R9), Z8
+	VMOVUPS      832(R9), Z9
+	VPBROADCASTQ 48(R8), Z10
+	VPDPBUSD     Z8, Z10, Z4
+	VPDPBUSD     Z9, Z10, Z5
+	VMOVUPS      896(R9), Z8
+	VMOVUPS      960(R9), Z9
+	VPBROADCASTQ 56(R8), Z10
+	VPDPBUSD     Z8, Z10, Z6
+	VPDPBUSD     Z9, Z10, Z7
+	ADDQ         $0x00000400, R9
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
+	DECQ         R10
+	JNE          chunk4
+	VPADDD       Z2, Z0, Z0
+	VPADDD       Z3, Z1, Z1
+	VPADDD       Z4, Z0, Z0
+	VPADDD       Z5, Z1, Z1
+	VPADDD       Z6, Z0, Z0
+	VPADDD       Z7, Z1, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z2
+	VSHUFPS      $0xdd, Z1, Z0, Z0
+	VPADDD       Z2, Z0, Z0
+	MOVQ         CX, R8
+	IMULQ        Stage_TableBytes+0(AX), R8
+	ADDQ         Job_Table+0(DX), R8
+	MOVQ         Stage_TableBytes+0(AX), R9
+	MOVQ         Job_Norms+0(DX), R10
+	VMOVUPS      (R10)(DI*4), Z1
+	VPBROADCASTD Job_Energies+0(DX)(CX*4), Z2
+	VPADDD       Z0, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, (R8)(DI*4)
+	ADDQ         R9, R8
+	ADDQ         Stage_TileBytes+0(AX), SI
+	ADDQ         $0x10, DI
+	CMPQ         DI, Stage_Subnet+0(AX)
+	JLT          count3
+	LEAQ         Job__size+0(DX), DX
+	DECQ         BX
+	JNE          job2
+	CMPQ         Stage_Cells+0(AX), $0x01
+	JEQ          skip5
+	MOVQ         Stage_Subnet+0(AX), DX
+	DECQ         DX
+	ANDQ         $-8, DX
+	JEQ          skip6
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job7:
+	VPBROADCASTQ Stage_NoKey+0(AX), Z0
+	MOVQ         Stage_Tags+0(AX), DI
+	MOVL         Job_Firsts+0(BX)(CX*4), R8
+	MOVQ         Job_Wins+0(BX), R9
+	MOVQ         CX, R10
+	IMULQ        Stage_TableBytes+0(AX), R10
+	ADDQ         Job_Table+0(BX), R10
+	XORL         R11, R11
+
+count8:
+	VPMOVZXDQ (R10)(R8*4), Z1
+	VPMULUDQ  (R9)(R8*8), Z1, Z1
+	VORPS     (DI)(R11*8), Z1, Z1
+	VPMINUQ   Z1, Z0, Z0
+	ADDQ      $0x08, R8
+	ADDQ      $0x08, R11
+	CMPQ      R11, DX
+	JLT       count8
+	MOVQ      Job_Keys+0(BX), DI
+	VMOVUPS   Z0, (DI)
+	LEAQ      Job__size+0(BX), BX
+	DECQ      SI
+	JNE       job7
+
+skip6:
+	MOVQ    Stage_Tags+0(AX), BX
+	VMOVUPS (BX)(DX*8), Z0
+	MOVQ    Stage_Subnet+0(AX), BX
+	SUBQ    DX, BX
+	CMPQ    BX, $0x04
+	JHI     skip10
+	CMPQ    BX, $0x02
+	JHI     skip11
+	CMPQ    BX, $0x01
+	JHI     skip12
+	MOVQ    Stage_Jobs+0(AX), BX
+	MOVQ    Stage_Jobs+8(AX), SI
+
+job13:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip15
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either14
+
+skip15:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either14:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen9
+
+skip12:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job16:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip18
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either17
+
+skip18:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job16
+	JMP  chosen9
+
+skip11:
+	CMPQ BX, $0x03
+	JHI  skip19
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job20:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip22
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either21
+
+skip22:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either21:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job20
+	JMP  chosen9
+
+skip19:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job23:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip25
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either24
+
+skip25:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either24:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job23
+	JMP  chosen9
+
+skip10:
+	CMPQ BX, $0x06
+	JHI  skip26
+	CMPQ BX, $0x05
+	JHI  skip27
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job28:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip30
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either29
+
+skip30:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either29:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job28
+	JMP  chosen9
+
+skip27:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job31:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip33
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either32
+
+skip33:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either32:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job31
+	JMP  chosen9
+
+skip26:
+	CMPQ BX, $0x07
+	JHI  skip34
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job35:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip37
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either36
+
+skip37:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job35
+	JMP  chosen9
+
+skip34:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job38:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip40
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either39
+
+skip40:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either39:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job38
+
+chosen9:
+skip5:
+	CMPQ Stage_Learning+0(AX), $0x01
+	JHI  skip42
+	CMPQ Stage_Learning+0(AX), $0x00
+	JHI  skip43
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job44:
+	MOVL    Job_Cells+0(DX)(CX*4), SI
+	IMUL3Q  $0x40, CX, DI
+	ADDQ    Job_Bulb+0(DX), DI
+	IMUL3Q  $0x40, SI, SI
+	ADDQ    Job_Weights+0(DX), SI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JEQ     skip45
+	MOVQ    Stage_Stride+0(AX), R9
+
+chunk46:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk46
+
+skip45:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job44
+	JMP  chosen41
+
+skip43:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job47:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare48
+
+back49:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip50
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk51:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
+	DECQ    R9
+	JNE     chunk51
+
+skip50:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job47
+	JMP  chosen41
+
+skip42:
+	CMPQ         Stage_Learning+0(AX), $0x02
+	JHI          skip52
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job53:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare54
+
+back55:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z8
+	VPMULHW      Z1, Z5, Z9
+	VPADDW       Z9, Z4, Z9
+	VPCMPUW      $0x01, Z7, Z8, K1
+	VPSUBW       Z0, Z9, K1, Z9
+	VANDPS       Z2, Z8, Z7
+	VORPS        Z3, Z7, Z7
+	VXORPS       Z9, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VORPS        Z4, Z6, Z4
+	XORL         R10, R10
+	VXORPS       Z6, Z6, Z6
+	VPCMPW       $0x04, Z4, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
+	VPCMPW       $0x04, Z5, Z6, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare56
+
+back57:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JEQ     skip58
+	MOVQ    Stage_Stride+0(AX), R10
+
+chunk59:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
+	VMOVUPS (R8), Z4
+	VMOVUPS (DI), Z5
+	VPSUBW  Z4, Z5, Z5
+	VMOVUPS Z5, (DI)
+	VMOVUPS (SI), Z6
+	VPMULLW Z1, Z5, Z7
+	VPADDW  Z7, Z6, Z8
+	VPMULHW Z1, Z5, Z9
+	VPADDW  Z9, Z4, Z9
+	VPCMPUW $0x01, Z7, Z8, K1
+	VPSUBW  Z0, Z9, K1, Z9
+	VANDPS  Z2, Z8, Z7
+	VORPS   Z3, Z7, Z7
+	VXORPS  Z9, Z4, Z4
+	VXORPS  Z7, Z6, Z6
+	VORPS   Z4, Z6, Z4
+	XORL    R11, R11
+	VXORPS  Z6, Z6, Z6
+	VPCMPW  $0x04, Z4, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	NEGQ    R11
+	VPCMPW  $0x04, Z5, Z6, K1
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	ADDQ    R11, Job_Stalled+0(DX)
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare60
+
+back61:
+	VMOVUPS Z9, (R8)
+	VMOVUPS Z7, (SI)
+	DECQ    R9
+	JNE     chunk59
+
+skip58:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job53
+	JMP  chosen41
+
+skip52:
+	MOVL         $0xffffffff, DX
+	VPBROADCASTD DX, Z0
+	MOVQ         Stage_Jobs+0(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
+
+job62:
+	MOVL Job_Cells+0(DX)(CX*4), SI
+	MOVQ Job_Wins+0(DX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(DX)
+	JEQ  rare63
+
+back64:
+	ADDQ         Job_WinStep+0(DX), R8
+	MOVQ         R8, (DI)(SI*8)
+	IMUL3Q       $0x40, CX, DI
+	ADDQ         Job_Bulb+0(DX), DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	IMUL3Q       $0x40, SI, SI
+	ADDQ         Job_Guards+0(DX), SI
+	VPBROADCASTD Job_Rate+0(DX), Z1
+	VPBROADCASTD Job_GuardMask+0(DX), Z2
+	MOVL         Job_Dither+0(DX), R9
+	MOVQ         R9, R10
+	SHLL         $0x0d, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHRL         $0x11, R10
+	XORL         R10, R9
+	MOVQ         R9, R10
+	SHLL         $0x05, R10
+	XORL         R10, R9
+	MOVL         R9, Job_Dither+0(DX)
+	MOVQ         Stage_Lanes+0(AX), R9
+	VPBROADCASTW Job_Dither+0(DX), Z3
+	VPBROADCASTW Job_Dither+2(DX), Z4
+	MOVQ         Stage_Chunks+0(AX), R10
+	VMOVUPS      (R8), Z5
+	VMOVUPS      (DI), Z6
+	VPSUBW       Z5, Z6, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (SI), Z7
+	VPMULLW      (R9), Z4, Z8
+	VPADDW       Z8, Z3, Z8
+	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
+	VORPS        Z8, Z7, Z7
+	VPMULLW      Z1, Z6, Z8
+	VPADDW       Z8, Z7, Z7
+	VPMULHW      Z1, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPCMPUW      $0x01, Z8, Z7, K1
+	VPSUBW       Z0, Z5, K1, Z5
+	VANDPS       Z2, Z7, Z6
+	CMPB         Stage_Bounded+0(AX), $0x00
+	JNE          rare65
+
+back66:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JEQ     skip67
+	MOVQ    Stage_Stride+0(AX), R11
+
+chunk68:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R11, R8
+	ADDQ    R11, SI
+	ADDQ    $0x40, R9
+	VMOVUPS (R8), Z5
+	VMOVUPS (DI), Z6
+	VPSUBW  Z5, Z6, Z6
+	VMOVUPS Z6, (DI)
+	VMOVUPS (SI), Z7
+	VPMULLW (R9), Z4, Z8
+	VPADDW  Z8, Z3, Z8
+	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
+	VORPS   Z8, Z7, Z7
+	VPMULLW Z1, Z6, Z8
+	VPADDW  Z8, Z7, Z7
+	VPMULHW Z1, Z6, Z6
+	VPADDW  Z6, Z5, Z5
+	VPCMPUW $0x01, Z8, Z7, K1
+	VPSUBW  Z0, Z5, K1, Z5
+	VANDPS  Z2, Z7, Z6
+	CMPB    Stage_Bounded+0(AX), $0x00
+	JNE     rare69
+
+back70:
+	VMOVUPS Z5, (R8)
+	VMOVUPS Z6, (SI)
+	DECQ    R10
+	JNE     chunk68
+
+skip67:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job62
+
+chosen41:
+	CMPQ Stage_Learning+0(AX), $0x00
+	JEQ  skip71
+	MOVQ Stage_Jobs+0(AX), DX
+	MOVQ Stage_Jobs+8(AX), BX
+
+job72:
+	MOVL         Job_Cells+0(DX)(CX*4), SI
+	MOVQ         SI, DI
+	SHRQ         $0x04, DI
+	IMULQ        Stage_TileBytes+0(AX), DI
+	ADDQ         Job_Tiles+0(DX), DI
+	MOVQ         SI, R8
+	ANDQ         $0x01, R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, DI
+	MOVQ         SI, R8
+	ANDQ         $0x02, R8
+	SHLQ         $0x05, R8
+	ADDQ         R8, DI
+	MOVQ         SI, R8
+	ANDQ         $0x0c, R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, DI
+	IMUL3Q       $0x40, SI, R8
+	ADDQ         Job_Weights+0(DX), R8
+	MOVQ         Job_Packed+0(DX), R9
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VPBROADCASTD literal0x80808080<>+0(SB), Z2
+	MOVQ         Stage_TileChunks+0(AX), R10
+	MOVQ         Stage_Stride+0(AX), R11
+
+chunk73:
+	VMOVUPS       (R8), Z3
+	VPACKSSWB     (R8)(R11*1), Z3, Z3
+	ADDQ          R11, R8
+	VXORPS        Z2, Z3, Z4
+	VPDPBUSD      Z3, Z4, Z0
+	VPDPBUSD      Z3, Z2, Z1
+	VMOVUPS       Z3, (R9)
+	VMOVLPS       X3, (DI)
+	VMOVHPS       X3, 128(DI)
+	VEXTRACTI32X4 $0x01, Z3, X4
+	VMOVLPS       X4, 256(DI)
+	VMOVHPS       X4, 384(DI)
+	VEXTRACTI32X4 $0x02, Z3, X4
+	VMOVLPS       X4, 512(DI)
+	VMOVHPS       X4, 640(DI)
+	VEXTRACTI32X4 $0x03, Z3, X3
+	VMOVLPS       X3, 768(DI)
+	VMOVHPS       X3, 896(DI)
+	ADDQ          R11, R8
+	ADDQ          $0x40, R9
+	ADDQ          $0x00000400, DI
+	DECQ          R10
+	JNE           chunk73
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(DX), DI
+	VMOVD         X0, (DI)(SI*4)
+	LEAQ          Job__size+0(DX), DX
+	DECQ          BX
+	JNE           job72
+
+skip71:
+	ADDQ $0x01, CX
+	CMPQ CX, Stage_Cues+0(AX)
+	JLT  count1
+	VZEROUPPER
+	RET
+
+rare48:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve74:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve74
+	MOVQ (DI)(SI*8), R8
+	JMP  back49
+
+rare54:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve75:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve75
+	MOVQ (DI)(SI*8), R8
+	JMP  back55
+
+rare56:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back57
+
+rare60:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back61
+
+rare63:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve76:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve76
+	MOVQ (DI)(SI*8), R8
+	JMP  back64
+
+rare65:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back66
+
+rare69:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back70
+
+// func tileShortTiledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tileShortTiledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	XORL BX, BX
+
+count2:
+	MOVQ         BX, SI
+	SHRQ         $0x04, SI
+	IMULQ        Stage_TileBytes+0(AX), SI
+	ADDQ         Job_Tiles+0(CX), SI
+	MOVQ         BX, DI
+	ANDQ         $0x01, DI
+	SHLQ         $0x03, DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x02, DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x0c, DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, SI
+	IMUL3Q       $0x40, BX, DI
+	ADDQ         Job_Weights+0(CX), DI
+	MOVQ         Job_Packed+0(CX), R8
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VPBROADCASTD literal0x80808080<>+0(SB), Z2
+	MOVQ         Stage_TileChunks+0(AX), R9
+	MOVQ         Stage_Stride+0(AX), R10
+
+chunk3:
+	VMOVUPS       (DI), Z3
+	VPACKSSWB     (DI)(R10*1), Z3, Z3
+	ADDQ          R10, DI
+	VXORPS        Z2, Z3, Z4
+	VPDPBUSD      Z3, Z4, Z0
+	VPDPBUSD      Z3, Z2, Z1
+	VMOVUPS       Z3, (R8)
+	VMOVLPS       X3, (SI)
+	VMOVHPS       X3, 128(SI)
+	VEXTRACTI32X4 $0x01, Z3, X4
+	VMOVLPS       X4, 256(SI)
+	VMOVHPS       X4, 384(SI)
+	VEXTRACTI32X4 $0x02, Z3, X4
+	VMOVLPS       X4, 512(SI)
+	VMOVHPS       X4, 640(SI)
+	VEXTRACTI32X4 $0x03, Z3, X3
+	VMOVLPS       X3, 768(SI)
+	VMOVHPS       X3, 896(SI)
+	ADDQ          R10, DI
+	ADDQ          $0x40, R8
+	ADDQ          $0x00000400, SI
+	DECQ          R9
+	JNE           chunk3
+	VPADDD        Z0, Z1, Z0
+	VSHUFI64X2    $0x4e, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPERMQ        $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0x4e, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xb1, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	MOVQ          Job_Norms+0(CX), SI
+	VMOVD         X0, (SI)(BX*4)
+	ADDQ          $0x01, BX
+	CMPQ          BX, Stage_Subnet+0(AX)
+	JLT           count2
+	LEAQ          Job__size+0(CX), CX
+	DECQ          DX
+	JNE           job1
+	VZEROUPPER
+	RET
+
+// func tabulateShortTiledBytesAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tabulateShortTiledBytesAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count2:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Z0
+	VPMADDWD Z0, Z0, Z0
+	VMOVUPS  64(DI), Z1
+	VPMADDWD Z1, Z1, Z1
+	VMOVUPS  128(DI), Z2
+	VPMADDWD Z2, Z2, Z2
+	VMOVUPS  192(DI), Z3
+	VPMADDWD Z3, Z3, Z3
+	VMOVUPS  256(DI), Z4
+	VPMADDWD Z4, Z4, Z4
+	VMOVUPS  320(DI), Z5
+	VPMADDWD Z5, Z5, Z5
+	VMOVUPS  384(DI), Z6
+	VPMADDWD Z6, Z6, Z6
+	VMOVUPS  448(DI), Z7
+	VPMADDWD Z7, Z7, Z7
+	DECQ     R8
+	JEQ      skip3
+
+chunk4:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Z8
+	VPDPWSSD Z8, Z8, Z0
+	VMOVUPS  64(DI), Z8
+	VPDPWSSD Z8, Z8, Z1
+	VMOVUPS  128(DI), Z8
+	VPDPWSSD Z8, Z8, Z2
+	VMOVUPS  192(DI), Z8
+	VPDPWSSD Z8, Z8, Z3
+	VMOVUPS  256(DI), Z8
+	VPDPWSSD Z8, Z8, Z4
+	VMOVUPS  320(DI), Z8
+	VPDPWSSD Z8, Z8, Z5
+	VMOVUPS  384(DI), Z8
+	VPDPWSSD Z8, Z8, Z6
+	VMOVUPS  448(DI), Z8
+	VPDPWSSD Z8, Z8, Z7
+	DECQ     R8
+	JNE      chunk4
+
+skip3:
+	VSHUFI64X2   $0x44, Z2, Z0, Z8
+	VSHUFI64X2   $0xee, Z2, Z0, Z0
+	VPADDD       Z8, Z0, Z0
+	VSHUFI64X2   $0x44, Z6, Z4, Z2
+	VSHUFI64X2   $0xee, Z6, Z4, Z4
+	VPADDD       Z2, Z4, Z2
+	VSHUFI64X2   $0x88, Z2, Z0, Z4
+	VSHUFI64X2   $0xdd, Z2, Z0, Z0
+	VPADDD       Z4, Z0, Z0
+	VSHUFI64X2   $0x44, Z3, Z1, Z2
+	VSHUFI64X2   $0xee, Z3, Z1, Z1
+	VPADDD       Z2, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VPADDD       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPADDD       Z3, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z0, Z2
+	VPUNPCKHQDQ  Z1, Z0, Z0
+	VPADDD       Z2, Z0, Z0
+	VPSRLQ       $0x20, Z0, Z1
+	VPADDD       Z1, Z0, Z0
+	VPMOVQD      Z0, Y0
+	VMOVUPS      Y0, Job_Energies+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count2
+	VPBROADCASTD literal0x80808080<>+0(SB), Z0
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Job_Bytes+0(CX), SI
+	MOVQ         Stage_TileChunks+0(AX), DI
+
+chunk5:
+	XORL R8, R8
+	MOVQ Stage_Cues+0(AX), R9
+	XORL R10, R10
+
+count6:
+	VMOVUPS   (BX)(R8*1), Z1
+	VPACKSSWB const_BulbRows*const_ChunkBytes+0(BX)(R8*1), Z1, Z1
+	VXORPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (SI)(R8*1)
+	ADDQ      $0x40, R8
+	ADDQ      $0x01, R10
+	CMPQ      R10, R9
+	JLT       count6
+	LEAQ      const_BulbRows*const_ChunkBytes+0(BX), BX
+	LEAQ      const_BulbRows*const_ChunkBytes+0(BX), BX
+	LEAQ      const_BulbRows*const_ChunkBytes+0(SI), SI
+	DECQ      DI
+	JNE       chunk5
+	LEAQ      Job__size+0(CX), CX
+	DECQ      DX
+	JNE       job1
+	VZEROUPPER
+	RET
+
+// func gainShortAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·gainShortAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job3:
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip4
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count5:
+	IMUL3Q       $0x40, SI, DI
+	ADDQ         Job_Bulb+0(CX), DI
+	VMOVUPS      (DI), Z0
+	VPMADDWD     Z0, Z0, Z0
+	VMOVUPS      64(DI), Z1
+	VPMADDWD     Z1, Z1, Z1
+	VMOVUPS      128(DI), Z2
+	VPMADDWD     Z2, Z2, Z2
+	VMOVUPS      192(DI), Z3
+	VPMADDWD     Z3, Z3, Z3
+	VMOVUPS      256(DI), Z4
+	VPMADDWD     Z4, Z4, Z4
+	VMOVUPS      320(DI), Z5
+	VPMADDWD     Z5, Z5, Z5
+	VMOVUPS      384(DI), Z6
+	VPMADDWD     Z6, Z6, Z6
+	VMOVUPS      448(DI), Z7
+	VPMADDWD     Z7, Z7, Z7
+	VSHUFI64X2   $0x44, Z2, Z0, Z8
+	VSHUFI64X2   $0xee, Z2, Z0, Z0
+	VPADDD       Z8, Z0, Z0
+	VSHUFI64X2   $0x44, Z6, Z4, Z2
+	VSHUFI64X2   $0xee, Z6, Z4, Z4
+	VPADDD       Z2, Z4, Z2
+	VSHUFI64X2   $0x88, Z2, Z0, Z4
+	VSHUFI64X2   $0xdd, Z2, Z0, Z0
+	VPADDD       Z4, Z0, Z0
+	VSHUFI64X2   $0x44, Z3, Z1, Z2
+	VSHUFI64X2   $0xee, Z3, Z1, Z1
+	VPADDD       Z2, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VPADDD       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPADDD       Z3, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z0, Z2
+	VPUNPCKHQDQ  Z1, Z0, Z0
+	VPADDD       Z2, Z0, Z0
+	VPSRLQ       $0x20, Z0, Z1
+	VPADDD       Z1, Z0, Z0
 	VPSLLQ       $0x20, Z0, Z0
 	VPSRLQ       $0x20, Z0, Z0
-	MOVQ         $0x4330000000000000, SI
-	VMOVQ        SI, X1
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Z1
 	VORPS        Z1, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
@@ -3952,201 +12215,670 @@ skip3:
 	VMAXPD       Z2, Z0, Z0
 	VMINPD       Z1, Z0, Z0
 	VCVTTPD2DQ   Z0, Y0
-	VMOVUPS      Y0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      Y0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count5
+
+skip4:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job6:
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip7
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
+
+count8:
+	IMUL3Q   $0x40, SI, DI
+	ADDQ     Job_Bulb+0(CX), DI
+	MOVQ     Stage_Chunks+0(AX), R8
+	VMOVUPS  (DI), Z0
+	VPMADDWD Z0, Z0, Z0
+	VMOVUPS  64(DI), Z1
+	VPMADDWD Z1, Z1, Z1
+	VMOVUPS  128(DI), Z2
+	VPMADDWD Z2, Z2, Z2
+	VMOVUPS  192(DI), Z3
+	VPMADDWD Z3, Z3, Z3
+	VMOVUPS  256(DI), Z4
+	VPMADDWD Z4, Z4, Z4
+	VMOVUPS  320(DI), Z5
+	VPMADDWD Z5, Z5, Z5
+	VMOVUPS  384(DI), Z6
+	VPMADDWD Z6, Z6, Z6
+	VMOVUPS  448(DI), Z7
+	VPMADDWD Z7, Z7, Z7
+	DECQ     R8
+	JEQ      skip9
+
+chunk10:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Z8
+	VPDPWSSD Z8, Z8, Z0
+	VMOVUPS  64(DI), Z8
+	VPDPWSSD Z8, Z8, Z1
+	VMOVUPS  128(DI), Z8
+	VPDPWSSD Z8, Z8, Z2
+	VMOVUPS  192(DI), Z8
+	VPDPWSSD Z8, Z8, Z3
+	VMOVUPS  256(DI), Z8
+	VPDPWSSD Z8, Z8, Z4
+	VMOVUPS  320(DI), Z8
+	VPDPWSSD Z8, Z8, Z5
+	VMOVUPS  384(DI), Z8
+	VPDPWSSD Z8, Z8, Z6
+	VMOVUPS  448(DI), Z8
+	VPDPWSSD Z8, Z8, Z7
+	DECQ     R8
+	JNE      chunk10
+
+skip9:
+	VSHUFI64X2   $0x44, Z2, Z0, Z8
+	VSHUFI64X2   $0xee, Z2, Z0, Z0
+	VPADDD       Z8, Z0, Z0
+	VSHUFI64X2   $0x44, Z6, Z4, Z2
+	VSHUFI64X2   $0xee, Z6, Z4, Z4
+	VPADDD       Z2, Z4, Z2
+	VSHUFI64X2   $0x88, Z2, Z0, Z4
+	VSHUFI64X2   $0xdd, Z2, Z0, Z0
+	VPADDD       Z4, Z0, Z0
+	VSHUFI64X2   $0x44, Z3, Z1, Z2
+	VSHUFI64X2   $0xee, Z3, Z1, Z1
+	VPADDD       Z2, Z1, Z1
+	VSHUFI64X2   $0x44, Z7, Z5, Z2
+	VSHUFI64X2   $0xee, Z7, Z5, Z3
+	VPADDD       Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPADDD       Z3, Z1, Z1
+	VPUNPCKLQDQ  Z1, Z0, Z2
+	VPUNPCKHQDQ  Z1, Z0, Z0
+	VPADDD       Z2, Z0, Z0
+	VPSRLQ       $0x20, Z0, Z1
+	VPADDD       Z1, Z0, Z0
+	VPSLLQ       $0x20, Z0, Z0
+	VPSRLQ       $0x20, Z0, Z0
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Z1
+	VORPS        Z1, Z0, Z0
+	VSUBPD       Z1, Z0, Z0
+	VPBROADCASTQ Job_RootScale+0(CX), Z1
+	VMULPD       Z1, Z0, Z0
+	VSQRTPD      Z0, Z0
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VPBROADCASTQ Job_RawOffset+0(CX), Z1
+	VADDPD       Z1, Z0, Z0
+	VPBROADCASTQ Job_RawNumerator+0(CX), Z1
+	VDIVPD       Z0, Z1, Z0
+	VPBROADCASTQ Job_MaxRawGain+0(CX), Z1
+	VPBROADCASTQ Job_MinRawGain+0(CX), Z2
+	VMAXPD       Z2, Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VCVTTPD2DQ   Z0, Y0
+	VMOVUPS      Y0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count8
+
+skip7:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job6
+
+chosen1:
 	VZEROUPPER
 	RET
 
 // func senseIntAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·senseIntAVX512(SB), NOSPLIT, $0-8
 	MOVQ         p+0(FP), AX
+	CMPQ         Stage_Chunks+0(AX), $0x01
+	JHI          skip2
 	MOVQ         $0x0705030106040200, CX
 	VMOVQ        CX, X0
 	VPMOVZXBQ    X0, Z0
-	MOVL         $0x47000000, CX
-	VPBROADCASTD CX, Z1
+	VPBROADCASTD literal0x47000000<>+0(SB), Z1
+	MOVQ         Stage_Chunks+0(AX), CX
+	MOVQ         Stage_RowBytes+0(AX), DX
+	DECQ         CX
+	IMUL3Q       $0x00000080, CX, CX
+	ADDQ         Stage_Present+0(AX), CX
+	VMOVUPS      (CX), Z2
+	VPMOVD2M     Z2, K1
+	VMOVUPS      64(CX), Z2
+	VPMOVD2M     Z2, K2
 	MOVQ         Stage_Jobs+0(AX), CX
-	MOVQ         Stage_Jobs+8(AX), DX
+	MOVQ         Stage_Jobs+8(AX), BX
 
-job1:
+job3:
 	VPBROADCASTD Job_InputScale+0(CX), Z2
 	VPBROADCASTD Job_MinWord+0(CX), Z3
 	VPBROADCASTD Job_MaxWord+0(CX), Z4
-	XORL         BX, BX
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z5
+	VXORPS       Z6, Z6, Z6
 	MOVQ         Job_Bulb+0(CX), SI
 	MOVQ         Job_Rows+0(CX), DI
 	MOVQ         Job_Cues+0(CX), R8
-	MOVQ         Stage_Present+0(AX), R9
-	MOVQ         Stage_Chunks+0(AX), R10
+	MOVQ         Stage_Cues+0(AX), R9
+	XORL         R10, R10
 
-chunk2:
-	VMOVUPS  (R9), Z5
-	VPMOVD2M Z5, K1
-	VMOVUPS  64(R9), Z5
-	VPMOVD2M Z5, K2
-	MOVQ     SI, R11
-	XORL     R12, R12
+count4:
+	MOVL       (DI)(R10*4), R11
+	MOVQ       SI, R12
+	IMULQ      DX, R11
+	ADDQ       R8, R11
+	VMOVUPS.Z  (R11), K1, Z7
+	VMULPS     Z2, Z7, Z7
+	VMINPS     Z1, Z7, Z7
+	VCVTPS2DQ  Z7, Z7
+	VMOVUPS.Z  64(R11), K2, Z8
+	VMULPS     Z2, Z8, Z8
+	VMINPS     Z1, Z8, Z8
+	VCVTPS2DQ  Z8, Z8
+	VPACKSSDW  Z8, Z7, Z7
+	VPERMQ     Z7, Z0, Z7
+	VPMAXSW    Z3, Z7, Z8
+	VPMINSW    Z4, Z8, Z8
+	VPCMPW     $0x04, Z8, Z7, K3
+	VPSUBW     Z5, Z6, K3, Z6
+	VMOVUPS    Z8, (R12)
+	ADDQ       $0x40, SI
+	ADDQ       $0x01, R10
+	CMPQ       R10, R9
+	JLT        count4
+	VXORPS     Z2, Z2, Z2
+	VPUNPCKLWD Z2, Z6, Z3
+	VPUNPCKHWD Z2, Z6, Z2
+	VPADDD     Z3, Z2, Z2
+	VPSRAD     $0x1f, Z2, Z3
+	VPUNPCKLDQ Z3, Z2, Z4
+	VPUNPCKHDQ Z3, Z2, Z2
+	VPADDQ     Z4, Z2, Z2
+	VSHUFI64X2 $0x4e, Z2, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VPERMQ     $0x4e, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VPSHUFD    $0x4e, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VMOVQ      X2, SI
+	ADDQ       SI, Job_Saturated+0(CX)
+	LEAQ       Job__size+0(CX), CX
+	DECQ       BX
+	JNE        job3
+	JMP        chosen1
 
-cue3:
-	MOVL      (DI)(R12*4), R13
-	IMULQ     Stage_RowBytes+0(AX), R13
-	VMOVUPS.Z (R8)(R13*1), K1, Z5
-	VMULPS    Z2, Z5, Z5
-	VMINPS    Z1, Z5, Z5
-	VCVTPS2DQ Z5, Z5
-	VMOVUPS.Z 64(R8)(R13*1), K2, Z6
-	VMULPS    Z2, Z6, Z6
-	VMINPS    Z1, Z6, Z6
-	VCVTPS2DQ Z6, Z6
-	VPACKSSDW Z6, Z5, Z5
-	VPERMQ    Z5, Z0, Z5
-	VPMAXSW   Z3, Z5, Z6
-	VPMINSW   Z4, Z6, Z6
-	VPCMPW    $0x04, Z6, Z5, K3
-	KMOVD     K3, R13
-	POPCNTL   R13, R13
-	ADDQ      R13, BX
-	VMOVUPS   Z6, (R11)
-	ADDQ      $0x40, R11
-	ADDQ      $0x01, R12
-	CMPQ      R12, Stage_Cues+0(AX)
-	JLT       cue3
-	LEAQ      const_BulbRows*const_ChunkBytes+0(SI), SI
-	ADDQ      $0x00000080, R8
-	ADDQ      $0x00000080, R9
-	DECQ      R10
-	JNE       chunk2
-	ADDQ      BX, Job_Saturated+0(CX)
-	LEAQ      Job__size+0(CX), CX
-	DECQ      DX
-	JNE       job1
+skip2:
+	MOVQ         $0x0705030106040200, CX
+	VMOVQ        CX, X0
+	VPMOVZXBQ    X0, Z0
+	VPBROADCASTD literal0x47000000<>+0(SB), Z1
+	MOVQ         Stage_Chunks+0(AX), CX
+	MOVQ         Stage_RowBytes+0(AX), DX
+	DECQ         CX
+	IMUL3Q       $0x00000080, CX, BX
+	ADDQ         Stage_Present+0(AX), BX
+	VMOVUPS      (BX), Z2
+	VPMOVD2M     Z2, K1
+	VMOVUPS      64(BX), Z2
+	VPMOVD2M     Z2, K2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job5:
+	VPBROADCASTD Job_InputScale+0(BX), Z2
+	VPBROADCASTD Job_MinWord+0(BX), Z3
+	VPBROADCASTD Job_MaxWord+0(BX), Z4
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z5
+	VXORPS       Z6, Z6, Z6
+	MOVQ         Job_Bulb+0(BX), DI
+	MOVQ         Job_Rows+0(BX), R8
+	MOVQ         Job_Cues+0(BX), R9
+	MOVQ         Stage_Cues+0(AX), R10
+	XORL         R11, R11
+
+count6:
+	MOVL  (R8)(R11*4), R12
+	MOVQ  DI, R13
+	IMULQ DX, R12
+	ADDQ  R9, R12
+	TESTQ CX, CX
+	JEQ   skip7
+	MOVQ  CX, R14
+
+chunk8:
+	VMOVUPS   (R12), Z7
+	VMULPS    Z2, Z7, Z7
+	VMINPS    Z1, Z7, Z7
+	VCVTPS2DQ Z7, Z7
+	VMOVUPS   64(R12), Z8
+	VMULPS    Z2, Z8, Z8
+	VMINPS    Z1, Z8, Z8
+	VCVTPS2DQ Z8, Z8
+	VPACKSSDW Z8, Z7, Z7
+	VPERMQ    Z7, Z0, Z7
+	VPMAXSW   Z3, Z7, Z8
+	VPMINSW   Z4, Z8, Z8
+	VPCMPW    $0x04, Z8, Z7, K3
+	VPSUBW    Z5, Z6, K3, Z6
+	VMOVUPS   Z8, (R13)
+	ADDQ      $0x00000080, R12
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R13), R13
+	DECQ      R14
+	JNE       chunk8
+
+skip7:
+	VMOVUPS.Z  (R12), K1, Z7
+	VMULPS     Z2, Z7, Z7
+	VMINPS     Z1, Z7, Z7
+	VCVTPS2DQ  Z7, Z7
+	VMOVUPS.Z  64(R12), K2, Z8
+	VMULPS     Z2, Z8, Z8
+	VMINPS     Z1, Z8, Z8
+	VCVTPS2DQ  Z8, Z8
+	VPACKSSDW  Z8, Z7, Z7
+	VPERMQ     Z7, Z0, Z7
+	VPMAXSW    Z3, Z7, Z8
+	VPMINSW    Z4, Z8, Z8
+	VPCMPW     $0x04, Z8, Z7, K3
+	VPSUBW     Z5, Z6, K3, Z6
+	VMOVUPS    Z8, (R13)
+	ADDQ       $0x40, DI
+	ADDQ       $0x01, R11
+	CMPQ       R11, R10
+	JLT        count6
+	VXORPS     Z2, Z2, Z2
+	VPUNPCKLWD Z2, Z6, Z3
+	VPUNPCKHWD Z2, Z6, Z2
+	VPADDD     Z3, Z2, Z2
+	VPSRAD     $0x1f, Z2, Z3
+	VPUNPCKLDQ Z3, Z2, Z4
+	VPUNPCKHDQ Z3, Z2, Z2
+	VPADDQ     Z4, Z2, Z2
+	VSHUFI64X2 $0x4e, Z2, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VPERMQ     $0x4e, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VPSHUFD    $0x4e, Z2, Z3
+	VPADDQ     Z3, Z2, Z2
+	VMOVQ      X2, DI
+	ADDQ       DI, Job_Saturated+0(BX)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job5
+
+chosen1:
 	VZEROUPPER
 	RET
 
+DATA literal0x47000000<>+0(SB)/4, $0x47000000
+GLOBL literal0x47000000<>(SB), RODATA|NOPTR, $4
+
+DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
+GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
+
 // func rescaleIntAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
 TEXT ·rescaleIntAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
 	MOVQ Stage_Jobs+0(AX), CX
 	MOVQ Stage_Jobs+8(AX), DX
 
-job1:
+job3:
+	CMPB         Job_Rescales+0(CX), $0x00
+	JEQ          skip4
 	VPBROADCASTD Job_MinWord+0(CX), Z0
 	VPBROADCASTD Job_MaxWord+0(CX), Z1
-	XORL         BX, BX
-	CMPQ         Job_ShortProducts+0(CX), $0x00
-	JHI          skip3
-	VXORPS       Z2, Z2, Z2
-	VPBROADCASTD Job_GainBias+0(CX), Z3
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z2
+	VXORPS       Z3, Z3, Z3
+	CMPQ         Job_Products+0(CX), $0x01
+	JHI          skip6
+	CMPQ         Job_Products+0(CX), $0x00
+	JHI          skip7
+	VXORPS       Z4, Z4, Z4
+	VPBROADCASTD Job_GainBias+0(CX), Z5
+	VPBROADCASTD Job_GainFrac+0(CX), Z6
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
+
+count8:
+	MOVQ         BX, R8
+	VPBROADCASTD Job_Gains+0(CX)(DI*4), Z7
+	VMOVUPS      (R8), Z8
+	VMOVAPS      Z5, Z9
+	VPUNPCKHWD   Z4, Z8, Z10
+	VPDPWSSD     Z10, Z7, Z9
+	VPSRAVD      Z6, Z9, Z9
+	VMOVAPS      Z5, Z10
+	VPUNPCKLWD   Z4, Z8, Z8
+	VPDPWSSD     Z8, Z7, Z10
+	VPSRAVD      Z6, Z10, Z7
+	VPACKSSDW    Z9, Z7, Z7
+	VPMAXSW      Z0, Z7, Z8
+	VPMINSW      Z1, Z8, Z8
+	VPCMPW       $0x04, Z8, Z7, K1
+	VPSUBW       Z2, Z3, K1, Z3
+	VMOVUPS      Z8, (R8)
+	ADDQ         $0x40, BX
+	ADDQ         $0x01, DI
+	CMPQ         DI, SI
+	JLT          count8
+	JMP          chosen5
+
+skip7:
 	VPBROADCASTD Job_GainFrac+0(CX), Z4
-	MOVQ         Job_Bulb+0(CX), SI
-	MOVQ         Stage_Chunks+0(AX), DI
-
-chunk4:
-	MOVQ SI, R8
-	XORL R9, R9
-
-cue5:
-	VMOVUPS      (R8), Z5
-	VPBROADCASTD Job_Gains+0(CX)(R9*4), Z6
-	VMOVAPS      Z3, Z7
-	VPUNPCKHWD   Z2, Z5, Z8
-	VPDPWSSD     Z8, Z6, Z7
-	VPSRAVD      Z4, Z7, Z7
-	VMOVAPS      Z3, Z8
-	VPUNPCKLWD   Z2, Z5, Z5
-	VPDPWSSD     Z5, Z6, Z8
-	VPSRAVD      Z4, Z8, Z5
-	VPACKSSDW    Z7, Z5, Z5
-	VPMAXSW      Z0, Z5, Z6
-	VPMINSW      Z1, Z6, Z6
-	VPCMPW       $0x04, Z6, Z5, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Z6, (R8)
-	ADDQ         $0x40, R8
-	ADDQ         $0x01, R9
-	CMPQ         R9, Stage_Cues+0(AX)
-	JLT          cue5
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk4
-	JMP          chosen2
-
-skip3:
-	VPBROADCASTD Job_GainFrac+0(CX), Z2
-	VPBROADCASTD literal0x00000020<>+0(SB), Z3
-	VPSUBD       Z2, Z3, Z3
+	VPBROADCASTD literal0x00000020<>+0(SB), Z5
+	VPSUBD       Z4, Z5, Z5
+	MOVQ         Stage_Cues+0(AX), BX
 	XORL         SI, SI
 
-cue6:
-	VMOVUPS Job_Gains+0(CX)(SI*4), Z4
-	VPSRLVD Z2, Z4, Z5
-	VPSLLD  $0x10, Z5, Z6
-	VORPS   Z6, Z5, Z5
-	VMOVUPS Z5, Job_Wholes+0(CX)(SI*4)
-	VPSLLVD Z3, Z4, Z4
-	VPSRLD  $0x11, Z4, Z4
-	VPSLLD  $0x10, Z4, Z5
-	VORPS   Z5, Z4, Z4
-	VMOVUPS Z4, Job_Fractions+0(CX)(SI*4)
+count9:
+	VMOVUPS Job_Gains+0(CX)(SI*4), Z6
+	VPSRLVD Z4, Z6, Z7
+	VPSLLD  $0x10, Z7, Z8
+	VORPS   Z8, Z7, Z7
+	VMOVUPS Z7, Job_Wholes+0(CX)(SI*4)
+	VPSLLVD Z5, Z6, Z6
+	VPSRLD  $0x11, Z6, Z6
+	VPSLLD  $0x10, Z6, Z7
+	VORPS   Z7, Z6, Z6
+	VMOVUPS Z6, Job_Fractions+0(CX)(SI*4)
 	ADDQ    $0x10, SI
-	CMPQ    SI, Stage_Cues+0(AX)
-	JLT     cue6
-	MOVQ    Job_Bulb+0(CX), SI
-	MOVQ    Stage_Chunks+0(AX), DI
+	CMPQ    SI, BX
+	JLT     count9
+	MOVQ    Job_Bulb+0(CX), BX
+	MOVQ    Stage_Chunks+0(AX), SI
+	MOVQ    Stage_Cues+0(AX), SI
+	XORL    DI, DI
 
-chunk7:
-	MOVQ SI, R8
-	XORL R9, R9
+count10:
+	MOVQ         BX, R8
+	VPBROADCASTD Job_Wholes+0(CX)(DI*4), Z4
+	VPBROADCASTD Job_Fractions+0(CX)(DI*4), Z5
+	VMOVUPS      (R8), Z6
+	VPMULLW      Z4, Z6, Z4
+	VPMULHRSW    Z5, Z6, Z5
+	VPADDW       Z4, Z5, Z4
+	VPMAXSW      Z0, Z4, Z5
+	VPMINSW      Z1, Z5, Z5
+	VPCMPW       $0x04, Z5, Z4, K1
+	VPSUBW       Z2, Z3, K1, Z3
+	VMOVUPS      Z5, (R8)
+	ADDQ         $0x40, BX
+	ADDQ         $0x01, DI
+	CMPQ         DI, SI
+	JLT          count10
+	JMP          chosen5
 
-cue8:
-	VMOVUPS      (R8), Z2
-	VPBROADCASTD Job_Wholes+0(CX)(R9*4), Z3
-	VPBROADCASTD Job_Fractions+0(CX)(R9*4), Z4
-	VPMULLW      Z3, Z2, Z3
-	VPMULHRSW    Z4, Z2, Z2
-	VPADDW       Z3, Z2, Z2
-	VPMAXSW      Z0, Z2, Z3
-	VPMINSW      Z1, Z3, Z3
-	VPCMPW       $0x04, Z3, Z2, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, BX
-	VMOVUPS      Z3, (R8)
-	ADDQ         $0x40, R8
-	ADDQ         $0x01, R9
-	CMPQ         R9, Stage_Cues+0(AX)
-	JLT          cue8
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
-	DECQ         DI
-	JNE          chunk7
+skip6:
+	VPBROADCASTD Job_Wholes+0(CX), Z4
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
 
-chosen2:
-	ADDQ BX, Job_Saturated+0(CX)
+count11:
+	MOVQ    BX, R8
+	VMOVUPS (R8), Z5
+	VPMULLW Z4, Z5, Z5
+	VPMAXSW Z0, Z5, Z6
+	VPMINSW Z1, Z6, Z6
+	VPCMPW  $0x04, Z6, Z5, K1
+	VPSUBW  Z2, Z3, K1, Z3
+	VMOVUPS Z6, (R8)
+	ADDQ    $0x40, BX
+	ADDQ    $0x01, DI
+	CMPQ    DI, SI
+	JLT     count11
+
+chosen5:
+	VXORPS     Z0, Z0, Z0
+	VPUNPCKLWD Z0, Z3, Z1
+	VPUNPCKHWD Z0, Z3, Z0
+	VPADDD     Z1, Z0, Z0
+	VPSRAD     $0x1f, Z0, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	VPADDQ     Z2, Z0, Z0
+	VSHUFI64X2 $0x4e, Z0, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPERMQ     $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPSHUFD    $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Clipped+0(CX)
+
+skip4:
 	LEAQ Job__size+0(CX), CX
 	DECQ DX
-	JNE  job1
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job12:
+	CMPB         Job_Rescales+0(CX), $0x00
+	JEQ          skip13
+	VPBROADCASTD Job_MinWord+0(CX), Z0
+	VPBROADCASTD Job_MaxWord+0(CX), Z1
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z2
+	VXORPS       Z3, Z3, Z3
+	CMPQ         Job_Products+0(CX), $0x01
+	JHI          skip15
+	CMPQ         Job_Products+0(CX), $0x00
+	JHI          skip16
+	VXORPS       Z4, Z4, Z4
+	VPBROADCASTD Job_GainBias+0(CX), Z5
+	VPBROADCASTD Job_GainFrac+0(CX), Z6
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count17:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z7
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Z8
+	VMOVAPS      Z5, Z9
+	VPUNPCKHWD   Z4, Z8, Z10
+	VPDPWSSD     Z10, Z7, Z9
+	VPSRAVD      Z6, Z9, Z9
+	VMOVAPS      Z5, Z10
+	VPUNPCKLWD   Z4, Z8, Z8
+	VPDPWSSD     Z8, Z7, Z10
+	VPSRAVD      Z6, Z10, Z8
+	VPACKSSDW    Z9, Z8, Z8
+	VPMAXSW      Z0, Z8, Z9
+	VPMINSW      Z1, Z9, Z9
+	VPCMPW       $0x04, Z9, Z8, K1
+	VPSUBW       Z2, Z3, K1, Z3
+	VMOVUPS      Z9, (R9)
+	DECQ         R10
+	JEQ          skip18
+
+chunk19:
+	LEAQ       const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS    (R9), Z8
+	VMOVAPS    Z5, Z9
+	VPUNPCKHWD Z4, Z8, Z10
+	VPDPWSSD   Z10, Z7, Z9
+	VPSRAVD    Z6, Z9, Z9
+	VMOVAPS    Z5, Z10
+	VPUNPCKLWD Z4, Z8, Z8
+	VPDPWSSD   Z8, Z7, Z10
+	VPSRAVD    Z6, Z10, Z8
+	VPACKSSDW  Z9, Z8, Z8
+	VPMAXSW    Z0, Z8, Z9
+	VPMINSW    Z1, Z9, Z9
+	VPCMPW     $0x04, Z9, Z8, K1
+	VPSUBW     Z2, Z3, K1, Z3
+	VMOVUPS    Z9, (R9)
+	DECQ       R10
+	JNE        chunk19
+
+skip18:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count17
+	JMP  chosen14
+
+skip16:
+	VPBROADCASTD Job_GainFrac+0(CX), Z4
+	VPBROADCASTD literal0x00000020<>+0(SB), Z5
+	VPSUBD       Z4, Z5, Z5
+	MOVQ         Stage_Cues+0(AX), BX
+	XORL         SI, SI
+
+count20:
+	VMOVUPS Job_Gains+0(CX)(SI*4), Z6
+	VPSRLVD Z4, Z6, Z7
+	VPSLLD  $0x10, Z7, Z8
+	VORPS   Z8, Z7, Z7
+	VMOVUPS Z7, Job_Wholes+0(CX)(SI*4)
+	VPSLLVD Z5, Z6, Z6
+	VPSRLD  $0x11, Z6, Z6
+	VPSLLD  $0x10, Z6, Z7
+	VORPS   Z7, Z6, Z6
+	VMOVUPS Z6, Job_Fractions+0(CX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JLT     count20
+	MOVQ    Job_Bulb+0(CX), BX
+	MOVQ    Stage_Chunks+0(AX), SI
+	MOVQ    Stage_Cues+0(AX), DI
+	XORL    R8, R8
+
+count21:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Wholes+0(CX)(R8*4), Z4
+	VPBROADCASTD Job_Fractions+0(CX)(R8*4), Z5
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Z6
+	VPMULLW      Z4, Z6, Z7
+	VPMULHRSW    Z5, Z6, Z6
+	VPADDW       Z7, Z6, Z6
+	VPMAXSW      Z0, Z6, Z7
+	VPMINSW      Z1, Z7, Z7
+	VPCMPW       $0x04, Z7, Z6, K1
+	VPSUBW       Z2, Z3, K1, Z3
+	VMOVUPS      Z7, (R9)
+	DECQ         R10
+	JEQ          skip22
+
+chunk23:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS   (R9), Z6
+	VPMULLW   Z4, Z6, Z7
+	VPMULHRSW Z5, Z6, Z6
+	VPADDW    Z7, Z6, Z6
+	VPMAXSW   Z0, Z6, Z7
+	VPMINSW   Z1, Z7, Z7
+	VPCMPW    $0x04, Z7, Z6, K1
+	VPSUBW    Z2, Z3, K1, Z3
+	VMOVUPS   Z7, (R9)
+	DECQ      R10
+	JNE       chunk23
+
+skip22:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count21
+	JMP  chosen14
+
+skip15:
+	VPBROADCASTD Job_Wholes+0(CX), Z4
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count24:
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	VMOVUPS (R9), Z5
+	VPMULLW Z4, Z5, Z5
+	VPMAXSW Z0, Z5, Z6
+	VPMINSW Z1, Z6, Z6
+	VPCMPW  $0x04, Z6, Z5, K1
+	VPSUBW  Z2, Z3, K1, Z3
+	VMOVUPS Z6, (R9)
+	DECQ    R10
+	JEQ     skip25
+
+chunk26:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Z5
+	VPMULLW Z4, Z5, Z5
+	VPMAXSW Z0, Z5, Z6
+	VPMINSW Z1, Z6, Z6
+	VPCMPW  $0x04, Z6, Z5, K1
+	VPSUBW  Z2, Z3, K1, Z3
+	VMOVUPS Z6, (R9)
+	DECQ    R10
+	JNE     chunk26
+
+skip25:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count24
+
+chosen14:
+	VXORPS     Z0, Z0, Z0
+	VPUNPCKLWD Z0, Z3, Z1
+	VPUNPCKHWD Z0, Z3, Z0
+	VPADDD     Z1, Z0, Z0
+	VPSRAD     $0x1f, Z0, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	VPADDQ     Z2, Z0, Z0
+	VSHUFI64X2 $0x4e, Z0, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPERMQ     $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPSHUFD    $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Clipped+0(CX)
+
+skip13:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job12
+
+chosen1:
 	VZEROUPPER
 	RET
 
 DATA literal0x00000020<>+0(SB)/4, $0x00000020
 GLOBL literal0x00000020<>(SB), RODATA|NOPTR, $4
 
-// func sampleLongAVX512(p *byte)
+// func sampleLongDirectAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
-TEXT ·sampleLongAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleLongDirectAVX512(SB), NOSPLIT, $8-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -4158,17 +12890,16 @@ cue1:
 
 job4:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
+	MOVQ         Job_Wins+0(BX), R9
+	XORL         R10, R10
 
-group5:
-	LEAQ   (R8)(DI*1), R11
-	IMUL3Q $0x40, CX, R12
-	ADDQ   Job_Bulb+0(BX), R12
-	IMUL3Q $0x40, R11, R13
-	ADDQ   Job_Weights+0(BX), R13
+count5:
+	IMUL3Q $0x40, CX, R11
+	ADDQ   Job_Bulb+0(BX), R11
+	IMUL3Q $0x40, R8, R12
+	ADDQ   Job_Weights+0(BX), R12
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -4177,59 +12908,60 @@ group5:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	MOVQ   Stage_Chunks+0(AX), R14
+	MOVQ   Stage_Chunks+0(AX), R13
+	MOVQ   Stage_Stride+0(AX), R15
 
 span6:
-	MOVQ     Stage_Span+0(AX), R15
-	CMPQ     R15, R14
-	CMOVQGT  R14, R15
-	VMOVUPS  (R12), Z9
-	VPSUBW   (R13), Z9, Z10
+	MOVQ     Stage_Span+0(AX), R14
+	CMPQ     R14, R13
+	CMOVQGT  R13, R14
+	VMOVUPS  (R11), Z9
+	VPSUBW   (R12), Z9, Z10
 	VPMADDWD Z10, Z10, Z10
-	VPSUBW   64(R13), Z9, Z11
+	VPSUBW   64(R12), Z9, Z11
 	VPMADDWD Z11, Z11, Z11
-	VPSUBW   128(R13), Z9, Z12
+	VPSUBW   128(R12), Z9, Z12
 	VPMADDWD Z12, Z12, Z12
-	VPSUBW   192(R13), Z9, Z13
+	VPSUBW   192(R12), Z9, Z13
 	VPMADDWD Z13, Z13, Z13
-	VPSUBW   256(R13), Z9, Z14
+	VPSUBW   256(R12), Z9, Z14
 	VPMADDWD Z14, Z14, Z14
-	VPSUBW   320(R13), Z9, Z15
+	VPSUBW   320(R12), Z9, Z15
 	VPMADDWD Z15, Z15, Z15
-	VPSUBW   384(R13), Z9, Z16
+	VPSUBW   384(R12), Z9, Z16
 	VPMADDWD Z16, Z16, Z16
-	VPSUBW   448(R13), Z9, Z9
+	VPSUBW   448(R12), Z9, Z9
 	VPMADDWD Z9, Z9, Z9
-	CMPQ     R15, $0x01
+	DECQ     R14
 	JEQ      skip7
+	MOVQ     Stage_Stride+0(AX), BP
 
 chunk8:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ     Stage_Stride+0(AX), R13
-	VMOVUPS  (R12), Z17
-	VPSUBW   (R13), Z17, Z18
+	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ     BP, R12
+	VMOVUPS  (R11), Z17
+	VPSUBW   (R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z10
-	VPSUBW   64(R13), Z17, Z18
+	VPSUBW   64(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z11
-	VPSUBW   128(R13), Z17, Z18
+	VPSUBW   128(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z12
-	VPSUBW   192(R13), Z17, Z18
+	VPSUBW   192(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z13
-	VPSUBW   256(R13), Z17, Z18
+	VPSUBW   256(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z14
-	VPSUBW   320(R13), Z17, Z18
+	VPSUBW   320(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z15
-	VPSUBW   384(R13), Z17, Z18
+	VPSUBW   384(R12), Z17, Z18
 	VPDPWSSD Z18, Z18, Z16
-	VPSUBW   448(R13), Z17, Z17
+	VPSUBW   448(R12), Z17, Z17
 	VPDPWSSD Z17, Z17, Z9
-	DECQ     R15
-	CMPQ     R15, $0x01
+	DECQ     R14
 	JNE      chunk8
 
 skip7:
-	LEAQ        const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ        Stage_Stride+0(AX), R13
+	LEAQ        const_BulbRows*const_ChunkBytes+0(R11), R11
+	ADDQ        R15, R12
 	VXORPS      Z17, Z17, Z17
 	VPUNPCKLDQ  Z17, Z10, Z18
 	VPUNPCKHDQ  Z17, Z10, Z10
@@ -4263,7 +12995,7 @@ skip7:
 	VPUNPCKHDQ  Z17, Z9, Z9
 	VPADDQ      Z10, Z9, Z9
 	VPADDQ      Z9, Z8, Z8
-	SUBQ        Stage_Span+0(AX), R14
+	SUBQ        Stage_Span+0(AX), R13
 	JGT         span6
 	VSHUFI64X2  $0x44, Z3, Z1, Z9
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -4287,16 +13019,18 @@ skip7:
 	VPUNPCKHQDQ Z2, Z1, Z1
 	VPADDQ      Z3, Z1, Z1
 	VPSRLQ      $0x20, Z1, Z2
-	VPMULUDQ    (R10)(R11*8), Z2, Z2
+	VPMULUDQ    (R9)(R8*8), Z2, Z2
 	VPSLLQ      $0x20, Z2, Z2
-	VPMULUDQ    (R10)(R11*8), Z1, Z1
+	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
-	VORPS       (R9)(DI*8), Z1, Z1
+	VORPS       (DI)(R10*8), Z1, Z1
 	VPMINUQ     Z1, Z0, Z0
-	ADDQ        $0x08, DI
-	CMPQ        DI, DX
-	JNE         group5
-	VMOVUPS     Z0, Job_BestKeys+0(BX)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R10
+	CMPQ        R10, DX
+	JLT         count5
+	MOVQ        Job_Keys+0(BX), DI
+	VMOVUPS     Z0, (DI)
 	LEAQ        Job__size+0(BX), BX
 	DECQ        SI
 	JNE         job4
@@ -4325,6 +13059,7 @@ job13:
 	ADDQ   Job_Weights+0(BX), R11
 	VXORPS Z1, Z1, Z1
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
 span14:
 	MOVQ     Stage_Span+0(AX), R13
@@ -4333,22 +13068,23 @@ span14:
 	VMOVUPS  (R10), Z2
 	VPSUBW   (R11), Z2, Z2
 	VPMADDWD Z2, Z2, Z2
-	CMPQ     R13, $0x01
+	DECQ     R13
 	JEQ      skip15
+	MOVQ     Stage_Stride+0(AX), R15
 
 chunk16:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z3
 	VPSUBW   (R11), Z3, Z3
-	VPDPWSSD Z3, Z3, Z2
+	VPMADDWD Z3, Z3, Z3
+	VPADDD   Z3, Z2, Z2
 	DECQ     R13
-	CMPQ     R13, $0x01
 	JNE      chunk16
 
 skip15:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z3, Z3, Z3
 	VPUNPCKLDQ  Z3, Z2, Z4
 	VPUNPCKHDQ  Z3, Z2, Z2
@@ -4370,7 +13106,10 @@ skip15:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip18
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4381,16 +13120,27 @@ skip15:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job13
-	JMP         chosen9
+	JMP         either17
+
+skip18:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either17:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job13
+	JMP  chosen9
 
 skip12:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job17:
+job19:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4401,8 +13151,9 @@ job17:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span18:
+span20:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4411,24 +13162,26 @@ span18:
 	VPMADDWD Z4, Z4, Z4
 	VPSUBW   64(R11), Z3, Z3
 	VPMADDWD Z3, Z3, Z3
-	CMPQ     R13, $0x01
-	JEQ      skip19
+	DECQ     R13
+	JEQ      skip21
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk20:
+chunk22:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z5
 	VPSUBW   (R11), Z5, Z6
-	VPDPWSSD Z6, Z6, Z4
+	VPMADDWD Z6, Z6, Z6
+	VPADDD   Z6, Z4, Z4
 	VPSUBW   64(R11), Z5, Z5
-	VPDPWSSD Z5, Z5, Z3
+	VPMADDWD Z5, Z5, Z5
+	VPADDD   Z5, Z3, Z3
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk20
+	JNE      chunk22
 
-skip19:
+skip21:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z5, Z5, Z5
 	VPUNPCKLDQ  Z5, Z4, Z6
 	VPUNPCKHDQ  Z5, Z4, Z4
@@ -4439,7 +13192,7 @@ skip19:
 	VPADDQ      Z4, Z3, Z3
 	VPADDQ      Z3, Z2, Z2
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span18
+	JGT         span20
 	VSHUFI64X2  $0x4e, Z1, Z1, Z3
 	VPADDQ      Z3, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z3
@@ -4459,7 +13212,10 @@ skip19:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip24
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4470,18 +13226,29 @@ skip19:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job17
-	JMP         chosen9
+	JMP         either23
+
+skip24:
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either23:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job19
+	JMP  chosen9
 
 skip11:
 	CMPQ BX, $0x03
-	JHI  skip21
+	JHI  skip25
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job22:
+job26:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4493,8 +13260,9 @@ job22:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span23:
+span27:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4505,12 +13273,13 @@ span23:
 	VPMADDWD Z6, Z6, Z6
 	VPSUBW   128(R11), Z4, Z4
 	VPMADDWD Z4, Z4, Z4
-	CMPQ     R13, $0x01
-	JEQ      skip24
+	DECQ     R13
+	JEQ      skip28
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk25:
+chunk29:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z7
 	VPSUBW   (R11), Z7, Z8
 	VPDPWSSD Z8, Z8, Z5
@@ -4519,12 +13288,11 @@ chunk25:
 	VPSUBW   128(R11), Z7, Z7
 	VPDPWSSD Z7, Z7, Z4
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk25
+	JNE      chunk29
 
-skip24:
+skip28:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z7, Z7, Z7
 	VPUNPCKLDQ  Z7, Z5, Z8
 	VPUNPCKHDQ  Z7, Z5, Z5
@@ -4539,7 +13307,7 @@ skip24:
 	VPADDQ      Z5, Z4, Z4
 	VPADDQ      Z4, Z3, Z3
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span23
+	JGT         span27
 	VSHUFI64X2  $0x44, Z3, Z1, Z4
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z4, Z1, Z1
@@ -4560,7 +13328,10 @@ skip24:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip31
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4571,16 +13342,29 @@ skip24:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job22
-	JMP         chosen9
+	JMP         either30
 
-skip21:
+skip31:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either30:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job26
+	JMP  chosen9
+
+skip25:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job26:
+job32:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4593,8 +13377,9 @@ job26:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span27:
+span33:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4607,12 +13392,13 @@ span27:
 	VPMADDWD Z8, Z8, Z8
 	VPSUBW   192(R11), Z5, Z5
 	VPMADDWD Z5, Z5, Z5
-	CMPQ     R13, $0x01
-	JEQ      skip28
+	DECQ     R13
+	JEQ      skip34
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk29:
+chunk35:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z9
 	VPSUBW   (R11), Z9, Z10
 	VPDPWSSD Z10, Z10, Z6
@@ -4623,12 +13409,11 @@ chunk29:
 	VPSUBW   192(R11), Z9, Z9
 	VPDPWSSD Z9, Z9, Z5
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk29
+	JNE      chunk35
 
-skip28:
+skip34:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z9, Z9, Z9
 	VPUNPCKLDQ  Z9, Z6, Z10
 	VPUNPCKHDQ  Z9, Z6, Z6
@@ -4647,7 +13432,7 @@ skip28:
 	VPADDQ      Z6, Z5, Z5
 	VPADDQ      Z5, Z4, Z4
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span27
+	JGT         span33
 	VSHUFI64X2  $0x44, Z3, Z1, Z5
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z5, Z1, Z1
@@ -4669,7 +13454,10 @@ skip28:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip37
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4680,20 +13468,33 @@ skip28:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job26
-	JMP         chosen9
+	JMP         either36
+
+skip37:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either36:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job32
+	JMP  chosen9
 
 skip10:
 	CMPQ BX, $0x06
-	JHI  skip30
+	JHI  skip38
 	CMPQ BX, $0x05
-	JHI  skip31
+	JHI  skip39
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job32:
+job40:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4707,8 +13508,9 @@ job32:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span33:
+span41:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4723,12 +13525,13 @@ span33:
 	VPMADDWD Z10, Z10, Z10
 	VPSUBW   256(R11), Z6, Z6
 	VPMADDWD Z6, Z6, Z6
-	CMPQ     R13, $0x01
-	JEQ      skip34
+	DECQ     R13
+	JEQ      skip42
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk35:
+chunk43:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z11
 	VPSUBW   (R11), Z11, Z12
 	VPDPWSSD Z12, Z12, Z7
@@ -4741,12 +13544,11 @@ chunk35:
 	VPSUBW   256(R11), Z11, Z11
 	VPDPWSSD Z11, Z11, Z6
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk35
+	JNE      chunk43
 
-skip34:
+skip42:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z11, Z11, Z11
 	VPUNPCKLDQ  Z11, Z7, Z12
 	VPUNPCKHDQ  Z11, Z7, Z7
@@ -4769,7 +13571,7 @@ skip34:
 	VPADDQ      Z7, Z6, Z6
 	VPADDQ      Z6, Z5, Z5
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span33
+	JGT         span41
 	VSHUFI64X2  $0x44, Z3, Z1, Z6
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z6, Z1, Z1
@@ -4793,7 +13595,10 @@ skip34:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip45
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4804,16 +13609,31 @@ skip34:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job32
-	JMP         chosen9
+	JMP         either44
 
-skip31:
+skip45:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either44:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job40
+	JMP  chosen9
+
+skip39:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job36:
+job46:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4828,8 +13648,9 @@ job36:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span37:
+span47:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4846,12 +13667,13 @@ span37:
 	VPMADDWD Z12, Z12, Z12
 	VPSUBW   320(R11), Z7, Z7
 	VPMADDWD Z7, Z7, Z7
-	CMPQ     R13, $0x01
-	JEQ      skip38
+	DECQ     R13
+	JEQ      skip48
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk39:
+chunk49:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z13
 	VPSUBW   (R11), Z13, Z14
 	VPDPWSSD Z14, Z14, Z8
@@ -4866,12 +13688,11 @@ chunk39:
 	VPSUBW   320(R11), Z13, Z13
 	VPDPWSSD Z13, Z13, Z7
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk39
+	JNE      chunk49
 
-skip38:
+skip48:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z13, Z13, Z13
 	VPUNPCKLDQ  Z13, Z8, Z14
 	VPUNPCKHDQ  Z13, Z8, Z8
@@ -4898,7 +13719,7 @@ skip38:
 	VPADDQ      Z8, Z7, Z7
 	VPADDQ      Z7, Z6, Z6
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span37
+	JGT         span47
 	VSHUFI64X2  $0x44, Z3, Z1, Z7
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z7, Z1, Z1
@@ -4924,7 +13745,10 @@ skip38:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip51
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -4935,18 +13759,33 @@ skip38:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job36
-	JMP         chosen9
+	JMP         either50
 
-skip30:
+skip51:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either50:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job46
+	JMP  chosen9
+
+skip38:
 	CMPQ BX, $0x07
-	JHI  skip40
+	JHI  skip52
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job41:
+job53:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -4962,8 +13801,9 @@ job41:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span42:
+span54:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -4982,12 +13822,13 @@ span42:
 	VPMADDWD Z14, Z14, Z14
 	VPSUBW   384(R11), Z8, Z8
 	VPMADDWD Z8, Z8, Z8
-	CMPQ     R13, $0x01
-	JEQ      skip43
+	DECQ     R13
+	JEQ      skip55
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk44:
+chunk56:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z15
 	VPSUBW   (R11), Z15, Z16
 	VPDPWSSD Z16, Z16, Z9
@@ -5004,12 +13845,11 @@ chunk44:
 	VPSUBW   384(R11), Z15, Z15
 	VPDPWSSD Z15, Z15, Z8
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk44
+	JNE      chunk56
 
-skip43:
+skip55:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z15, Z15, Z15
 	VPUNPCKLDQ  Z15, Z9, Z16
 	VPUNPCKHDQ  Z15, Z9, Z9
@@ -5040,7 +13880,7 @@ skip43:
 	VPADDQ      Z9, Z8, Z8
 	VPADDQ      Z8, Z7, Z7
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span42
+	JGT         span54
 	VSHUFI64X2  $0x44, Z3, Z1, Z8
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z8, Z1, Z1
@@ -5067,7 +13907,10 @@ skip43:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip58
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -5078,16 +13921,31 @@ skip43:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job41
-	JMP         chosen9
+	JMP         either57
 
-skip40:
+skip58:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either57:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job53
+	JMP  chosen9
+
+skip52:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job45:
+job59:
 	MOVL   Job_Firsts+0(BX)(CX*4), DI
 	LEAQ   (DI)(DX*1), R8
 	MOVQ   Job_Wins+0(BX), R9
@@ -5104,8 +13962,9 @@ job45:
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_Chunks+0(AX), R12
+	MOVQ   Stage_Stride+0(AX), R14
 
-span46:
+span60:
 	MOVQ     Stage_Span+0(AX), R13
 	CMPQ     R13, R12
 	CMOVQGT  R12, R13
@@ -5126,12 +13985,13 @@ span46:
 	VPMADDWD Z16, Z16, Z16
 	VPSUBW   448(R11), Z9, Z9
 	VPMADDWD Z9, Z9, Z9
-	CMPQ     R13, $0x01
-	JEQ      skip47
+	DECQ     R13
+	JEQ      skip61
+	MOVQ     Stage_Stride+0(AX), R15
 
-chunk48:
+chunk62:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ     Stage_Stride+0(AX), R11
+	ADDQ     R15, R11
 	VMOVUPS  (R10), Z17
 	VPSUBW   (R11), Z17, Z18
 	VPDPWSSD Z18, Z18, Z10
@@ -5150,12 +14010,11 @@ chunk48:
 	VPSUBW   448(R11), Z17, Z17
 	VPDPWSSD Z17, Z17, Z9
 	DECQ     R13
-	CMPQ     R13, $0x01
-	JNE      chunk48
+	JNE      chunk62
 
-skip47:
+skip61:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(AX), R11
+	ADDQ        R14, R11
 	VXORPS      Z17, Z17, Z17
 	VPUNPCKLDQ  Z17, Z10, Z18
 	VPUNPCKHDQ  Z17, Z10, Z10
@@ -5190,7 +14049,7 @@ skip47:
 	VPADDQ      Z10, Z9, Z9
 	VPADDQ      Z9, Z8, Z8
 	SUBQ        Stage_Span+0(AX), R12
-	JGT         span46
+	JGT         span60
 	VSHUFI64X2  $0x44, Z3, Z1, Z9
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
 	VPADDQ      Z9, Z1, Z1
@@ -5218,7 +14077,10 @@ skip47:
 	VPMULUDQ    (R9)(R8*8), Z1, Z1
 	VPADDQ      Z2, Z1, Z1
 	VORPS       Z0, Z1, Z1
-	VPMINUQ     Job_BestKeys+0(BX), Z1, Z1
+	TESTQ       DX, DX
+	JEQ         skip64
+	MOVQ        Job_Keys+0(BX), R8
+	VPMINUQ     (R8), Z1, Z1
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPMINUQ     Z2, Z1, Z1
 	VPERMQ      $0x4e, Z1, Z2
@@ -5229,64 +14091,79 @@ skip47:
 	ANDL        Stage_IndexMask+0(AX), R8
 	ADDL        DI, R8
 	MOVL        R8, Job_Cells+0(BX)(CX*4)
-	LEAQ        Job__size+0(BX), BX
-	DECQ        SI
-	JNE         job45
+	JMP         either63
+
+skip64:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either63:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job59
 
 chosen9:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip50
+	JHI  skip66
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip51
+	JHI  skip67
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job52:
+job68:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
 	IMUL3Q  $0x40, SI, SI
 	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip53
 	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk54:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
 	VMOVUPS (SI), Z0
 	VMOVUPS (DI), Z1
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk54
+	JEQ     skip69
+	MOVQ    Stage_Stride+0(AX), R9
 
-skip53:
+chunk70:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ    R9, SI
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VPSUBW  Z0, Z1, Z0
+	VMOVUPS Z0, (DI)
+	DECQ    R8
+	JNE     chunk70
+
+skip69:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job52
-	JMP  chosen49
+	JNE  job68
+	JMP  chosen65
 
-skip51:
+skip67:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job55:
+job71:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare56
+	JEQ  rare72
 
-back57:
+back73:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -5298,6 +14175,7 @@ back57:
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Z4
 	VMOVUPS      (DI), Z5
 	VPSUBW       Z4, Z5, Z5
@@ -5313,14 +14191,14 @@ back57:
 	VORPS        Z3, Z5, Z5
 	VMOVUPS      Z4, (R8)
 	VMOVUPS      Z5, (SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip58
-	MOVQ         Stage_Chunks+0(AX), R9
+	DECQ         R9
+	JEQ          skip74
+	MOVQ         Stage_Stride+0(AX), R10
 
-chunk59:
+chunk75:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
 	VMOVUPS (R8), Z4
 	VMOVUPS (DI), Z5
 	VPSUBW  Z4, Z5, Z5
@@ -5337,31 +14215,30 @@ chunk59:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk59
+	JNE     chunk75
 
-skip58:
+skip74:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job55
-	JMP  chosen49
+	JNE  job71
+	JMP  chosen65
 
-skip50:
+skip66:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip60
+	JHI          skip76
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job61:
+job77:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare62
+	JEQ  rare78
 
-back63:
+back79:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -5373,6 +14250,7 @@ back63:
 	VPBROADCASTD Job_Rate+0(DX), Z1
 	VPBROADCASTD Job_GuardMask+0(DX), Z2
 	VPBROADCASTD Job_GuardBias+0(DX), Z3
+	MOVQ         Stage_Chunks+0(AX), R9
 	VMOVUPS      (R8), Z4
 	VMOVUPS      (DI), Z5
 	VPSUBW       Z4, Z5, Z5
@@ -5389,32 +14267,32 @@ back63:
 	VXORPS       Z9, Z4, Z4
 	VXORPS       Z7, Z6, Z6
 	VORPS        Z4, Z6, Z4
-	XORL         R9, R9
+	XORL         R10, R10
 	VXORPS       Z6, Z6, Z6
 	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	NEGQ         R10
 	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	ADDQ         R10, Job_Stalled+0(DX)
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare64
+	JNE          rare80
 
-back65:
+back81:
 	VMOVUPS Z9, (R8)
 	VMOVUPS Z7, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip66
-	MOVQ    Stage_Chunks+0(AX), R9
+	DECQ    R9
+	JEQ     skip82
+	MOVQ    Stage_Stride+0(AX), R10
 
-chunk67:
+chunk83:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
 	VMOVUPS (R8), Z4
 	VMOVUPS (DI), Z5
 	VPSUBW  Z4, Z5, Z5
@@ -5431,48 +14309,47 @@ chunk67:
 	VXORPS  Z9, Z4, Z4
 	VXORPS  Z7, Z6, Z6
 	VORPS   Z4, Z6, Z4
-	XORL    R10, R10
+	XORL    R11, R11
 	VXORPS  Z6, Z6, Z6
 	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	NEGQ    R10
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	NEGQ    R11
 	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	ADDQ    R10, Job_Stalled+0(DX)
+	KMOVD   K1, R12
+	POPCNTL R12, R12
+	ADDQ    R12, R11
+	ADDQ    R11, Job_Stalled+0(DX)
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare68
+	JNE     rare84
 
-back69:
+back85:
 	VMOVUPS Z9, (R8)
 	VMOVUPS Z7, (SI)
 	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk67
+	JNE     chunk83
 
-skip66:
+skip82:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job61
-	JMP  chosen49
+	JNE  job77
+	JMP  chosen65
 
-skip60:
+skip76:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job70:
+job86:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare71
+	JEQ  rare87
 
-back72:
+back88:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -5497,6 +14374,7 @@ back72:
 	MOVQ         Stage_Lanes+0(AX), R9
 	VPBROADCASTW Job_Dither+0(DX), Z3
 	VPBROADCASTW Job_Dither+2(DX), Z4
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      (R8), Z5
 	VMOVUPS      (DI), Z6
 	VPSUBW       Z5, Z6, Z6
@@ -5514,19 +14392,19 @@ back72:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare73
+	JNE          rare89
 
-back74:
+back90:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip75
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip91
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk76:
+chunk92:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R11, R8
+	ADDQ    R11, SI
 	ADDQ    $0x40, R9
 	VMOVUPS (R8), Z5
 	VMOVUPS (DI), Z6
@@ -5545,34 +14423,33 @@ chunk76:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare77
+	JNE     rare93
 
-back78:
+back94:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk76
+	JNE     chunk92
 
-skip75:
+skip91:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job70
+	JNE  job86
 
-chosen49:
+chosen65:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare56:
+rare72:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve79:
+halve95:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5580,17 +14457,17 @@ halve79:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve79
+	JNE  halve95
 	MOVQ (DI)(SI*8), R8
-	JMP  back57
+	JMP  back73
 
-rare62:
+rare78:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve80:
+halve96:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5598,31 +14475,11 @@ halve80:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve80
+	JNE  halve96
 	MOVQ (DI)(SI*8), R8
-	JMP  back63
+	JMP  back79
 
-rare64:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back65
-
-rare68:
+rare80:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z4
 	VPBROADCASTD Job_MinWeight+0(DX), Z5
 	VPMAXSW      Z5, Z9, Z5
@@ -5640,15 +14497,35 @@ rare68:
 	VANDPS       Z2, Z6, Z6
 	VANDNPS      Z5, Z6, Z7
 	VMOVAPS      Z4, Z9
-	JMP          back69
+	JMP          back81
 
-rare71:
+rare84:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z9, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z9, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z9, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VPSUBW       Z4, Z9, Z6
+	VPSRAW       $0x0f, Z6, Z6
+	VANDPS       Z2, Z6, Z6
+	VANDNPS      Z5, Z6, Z7
+	VMOVAPS      Z4, Z9
+	JMP          back85
+
+rare87:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve81:
+halve97:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5656,31 +14533,11 @@ halve81:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve81
+	JNE  halve97
 	MOVQ (DI)(SI*8), R8
-	JMP  back72
+	JMP  back88
 
-rare73:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back74
-
-rare77:
+rare89:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -5698,7 +14555,27 @@ rare77:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back78
+	JMP          back90
+
+rare93:
+	VPBROADCASTD Job_MaxWeight+0(DX), Z7
+	VPBROADCASTD Job_MinWeight+0(DX), Z8
+	VPMAXSW      Z8, Z5, Z8
+	VPMINSW      Z7, Z8, Z7
+	VPCMPW       $0x04, Z7, Z5, K1
+	KMOVD        K1, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Z5, Z7, Z8
+	VPSRAW       $0x0f, Z8, Z8
+	VANDPS       Z2, Z8, Z8
+	VORPS        Z8, Z6, Z6
+	VPSUBW       Z7, Z5, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VANDNPS      Z6, Z5, Z6
+	VMOVAPS      Z7, Z5
+	JMP          back94
 
 // func gainLongAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV
@@ -5708,11 +14585,14 @@ TEXT ·gainLongAVX512(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
-	XORL BX, BX
+	CMPB Job_Normalizes+0(CX), $0x00
+	JEQ  skip2
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue2:
-	IMUL3Q $0x40, BX, SI
-	ADDQ   Job_Bulb+0(CX), SI
+count3:
+	IMUL3Q $0x40, SI, DI
+	ADDQ   Job_Bulb+0(CX), DI
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -5721,55 +14601,54 @@ cue2:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   Stage_Chunks+0(AX), DI
+	MOVQ   Stage_Chunks+0(AX), R8
 
-span3:
-	MOVQ     Stage_Span+0(AX), R8
-	CMPQ     R8, DI
-	CMOVQGT  DI, R8
-	VMOVUPS  (SI), Z8
+span4:
+	MOVQ     Stage_Span+0(AX), R9
+	CMPQ     R9, R8
+	CMOVQGT  R8, R9
+	VMOVUPS  (DI), Z8
 	VPMADDWD Z8, Z8, Z8
-	VMOVUPS  64(SI), Z9
+	VMOVUPS  64(DI), Z9
 	VPMADDWD Z9, Z9, Z9
-	VMOVUPS  128(SI), Z10
+	VMOVUPS  128(DI), Z10
 	VPMADDWD Z10, Z10, Z10
-	VMOVUPS  192(SI), Z11
+	VMOVUPS  192(DI), Z11
 	VPMADDWD Z11, Z11, Z11
-	VMOVUPS  256(SI), Z12
+	VMOVUPS  256(DI), Z12
 	VPMADDWD Z12, Z12, Z12
-	VMOVUPS  320(SI), Z13
+	VMOVUPS  320(DI), Z13
 	VPMADDWD Z13, Z13, Z13
-	VMOVUPS  384(SI), Z14
+	VMOVUPS  384(DI), Z14
 	VPMADDWD Z14, Z14, Z14
-	VMOVUPS  448(SI), Z15
+	VMOVUPS  448(DI), Z15
 	VPMADDWD Z15, Z15, Z15
-	CMPQ     R8, $0x01
-	JEQ      skip4
+	DECQ     R9
+	JEQ      skip5
 
-chunk5:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Z16
+chunk6:
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS  (DI), Z16
 	VPDPWSSD Z16, Z16, Z8
-	VMOVUPS  64(SI), Z16
+	VMOVUPS  64(DI), Z16
 	VPDPWSSD Z16, Z16, Z9
-	VMOVUPS  128(SI), Z16
+	VMOVUPS  128(DI), Z16
 	VPDPWSSD Z16, Z16, Z10
-	VMOVUPS  192(SI), Z16
+	VMOVUPS  192(DI), Z16
 	VPDPWSSD Z16, Z16, Z11
-	VMOVUPS  256(SI), Z16
+	VMOVUPS  256(DI), Z16
 	VPDPWSSD Z16, Z16, Z12
-	VMOVUPS  320(SI), Z16
+	VMOVUPS  320(DI), Z16
 	VPDPWSSD Z16, Z16, Z13
-	VMOVUPS  384(SI), Z16
+	VMOVUPS  384(DI), Z16
 	VPDPWSSD Z16, Z16, Z14
-	VMOVUPS  448(SI), Z16
+	VMOVUPS  448(DI), Z16
 	VPDPWSSD Z16, Z16, Z15
-	DECQ     R8
-	CMPQ     R8, $0x01
-	JNE      chunk5
+	DECQ     R9
+	JNE      chunk6
 
-skip4:
-	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
+skip5:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	VXORPS       Z16, Z16, Z16
 	VPUNPCKLDQ   Z16, Z8, Z17
 	VPUNPCKHDQ   Z16, Z8, Z8
@@ -5803,8 +14682,8 @@ skip4:
 	VPUNPCKHDQ   Z16, Z15, Z9
 	VPADDQ       Z8, Z9, Z8
 	VPADDQ       Z8, Z7, Z7
-	SUBQ         Stage_Span+0(AX), DI
-	JGT          span3
+	SUBQ         Stage_Span+0(AX), R8
+	JGT          span4
 	VSHUFI64X2   $0x44, Z2, Z0, Z8
 	VSHUFI64X2   $0xee, Z2, Z0, Z0
 	VPADDQ       Z8, Z0, Z0
@@ -5826,8 +14705,8 @@ skip4:
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
 	VPADDQ       Z2, Z0, Z0
-	MOVQ         $0x4330000000000000, SI
-	VMOVQ        SI, X1
+	MOVQ         $0x4330000000000000, DI
+	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Z1
 	VORPS        Z1, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
@@ -5844,23 +14723,25 @@ skip4:
 	VMAXPD       Z2, Z0, Z0
 	VMINPD       Z1, Z0, Z0
 	VCVTTPD2DQ   Z0, Y0
-	VMOVUPS      Y0, Job_Gains+0(CX)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VMOVUPS      Y0, Job_Gains+0(CX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          count3
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
-// func sampleAnalogAVX512(p *byte)
+// func sampleAnalogDirectAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sampleAnalogAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleAnalogDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
-cue1:
+count1:
 	CMPQ Stage_Cells+0(AX), $0x01
 	JEQ  skip2
 	MOVQ Stage_Subnet+0(AX), DX
@@ -5883,6 +14764,7 @@ group5:
 	ADDQ    Job_Bulb+0(SI), R11
 	IMUL3Q  $0x00000240, R9, R12
 	ADDQ    Job_Weights+0(SI), R12
+	MOVQ    Stage_Chunks+0(AX), R13
 	VMOVUPS (R11), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R12), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -5900,13 +14782,13 @@ group5:
 	VMULPS  Z11, Z11, Z11
 	VSUBPS  const_WeightPlane*const_ChunkBytes+7*const_Planes*const_ChunkBytes+0(R12), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R13
 	JEQ     skip6
-	MOVQ    Stage_Chunks+0(AX), R13
+	MOVQ    Stage_Stride+0(AX), R14
 
 chunk7:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
-	ADDQ    Stage_Stride+0(AX), R12
+	ADDQ    R14, R12
 	VMOVUPS (R11), Z12
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R12), Z12, Z13
 	VMULPS  Z13, Z13, Z13
@@ -5933,7 +14815,6 @@ chunk7:
 	VMULPS  Z12, Z12, Z12
 	VADDPS  Z12, Z0, Z0
 	DECQ    R13
-	CMPQ    R13, $0x01
 	JNE     chunk7
 
 skip6:
@@ -5968,6 +14849,7 @@ skip6:
 	ADDQ        Job_Bulb+0(SI), R11
 	IMUL3Q      $0x00000240, R9, R9
 	ADDQ        Job_Weights+0(SI), R9
+	MOVQ        Stage_Chunks+0(AX), R12
 	VMOVUPS     (R11), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R9), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -5985,13 +14867,13 @@ skip6:
 	VMULPS      Z11, Z11, Z11
 	VMULPS      const_SpreadPlane*const_ChunkBytes+7*const_Planes*const_ChunkBytes+0(R9), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R12
 	JEQ         skip9
-	MOVQ        Stage_Chunks+0(AX), R12
+	MOVQ        Stage_Stride+0(AX), R13
 
 chunk10:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R11), R11
-	ADDQ    Stage_Stride+0(AX), R9
+	ADDQ    R13, R9
 	VMOVUPS (R11), Z12
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R9), Z12, Z13
 	VMULPS  Z13, Z13, Z13
@@ -6018,7 +14900,6 @@ chunk10:
 	VMULPS  Z12, Z12, Z12
 	VADDPS  Z12, Z0, Z0
 	DECQ    R12
-	CMPQ    R12, $0x01
 	JNE     chunk10
 
 skip9:
@@ -6076,22 +14957,22 @@ job15:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip16
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk17:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z1
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	VADDPS  Z1, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk17
 
 skip16:
@@ -6113,22 +14994,22 @@ skip16:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip19
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk20:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z1
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z1, Z1
 	VMULPS  Z1, Z1, Z1
 	VADDPS  Z1, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk20
 
 skip19:
@@ -6164,18 +15045,19 @@ job21:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
 	VSUBPS  const_WeightPlane*const_ChunkBytes+1*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip22
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk23:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z6
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z6, Z7
 	VMULPS  Z7, Z7, Z7
@@ -6184,7 +15066,6 @@ chunk23:
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk23
 
 skip22:
@@ -6211,18 +15092,19 @@ skip22:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
 	VMULPS      const_SpreadPlane*const_ChunkBytes+1*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip25
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk26:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z6
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z6, Z7
 	VMULPS  Z7, Z7, Z7
@@ -6231,7 +15113,6 @@ chunk26:
 	VMULPS  Z6, Z6, Z6
 	VADDPS  Z6, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk26
 
 skip25:
@@ -6274,6 +15155,7 @@ job28:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -6281,13 +15163,13 @@ job28:
 	VMULPS  Z6, Z6, Z6
 	VSUBPS  const_WeightPlane*const_ChunkBytes+2*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip29
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk30:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z7
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z7, Z8
 	VMULPS  Z8, Z8, Z8
@@ -6299,7 +15181,6 @@ chunk30:
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk30
 
 skip29:
@@ -6327,6 +15208,7 @@ skip29:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -6334,13 +15216,13 @@ skip29:
 	VMULPS      Z6, Z6, Z6
 	VMULPS      const_SpreadPlane*const_ChunkBytes+2*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip32
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk33:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z7
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z7, Z8
 	VMULPS  Z8, Z8, Z8
@@ -6352,7 +15234,6 @@ chunk33:
 	VMULPS  Z7, Z7, Z7
 	VADDPS  Z7, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk33
 
 skip32:
@@ -6394,6 +15275,7 @@ job34:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -6403,13 +15285,13 @@ job34:
 	VMULPS  Z7, Z7, Z7
 	VSUBPS  const_WeightPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip35
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk36:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z8
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z8, Z9
 	VMULPS  Z9, Z9, Z9
@@ -6424,7 +15306,6 @@ chunk36:
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk36
 
 skip35:
@@ -6453,6 +15334,7 @@ skip35:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -6462,13 +15344,13 @@ skip35:
 	VMULPS      Z7, Z7, Z7
 	VMULPS      const_SpreadPlane*const_ChunkBytes+3*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip38
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk39:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z8
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z8, Z9
 	VMULPS  Z9, Z9, Z9
@@ -6483,7 +15365,6 @@ chunk39:
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk39
 
 skip38:
@@ -6530,6 +15411,7 @@ job42:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -6541,13 +15423,13 @@ job42:
 	VMULPS  Z8, Z8, Z8
 	VSUBPS  const_WeightPlane*const_ChunkBytes+4*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip43
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk44:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z9
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z9, Z10
 	VMULPS  Z10, Z10, Z10
@@ -6565,7 +15447,6 @@ chunk44:
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk44
 
 skip43:
@@ -6596,6 +15477,7 @@ skip43:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -6607,13 +15489,13 @@ skip43:
 	VMULPS      Z8, Z8, Z8
 	VMULPS      const_SpreadPlane*const_ChunkBytes+4*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip46
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk47:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z9
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z9, Z10
 	VMULPS  Z10, Z10, Z10
@@ -6631,7 +15513,6 @@ chunk47:
 	VMULPS  Z9, Z9, Z9
 	VADDPS  Z9, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk47
 
 skip46:
@@ -6676,6 +15557,7 @@ job48:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -6689,13 +15571,13 @@ job48:
 	VMULPS  Z9, Z9, Z9
 	VSUBPS  const_WeightPlane*const_ChunkBytes+5*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip49
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk50:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z10
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z10, Z11
 	VMULPS  Z11, Z11, Z11
@@ -6716,7 +15598,6 @@ chunk50:
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk50
 
 skip49:
@@ -6749,6 +15630,7 @@ skip49:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -6762,13 +15644,13 @@ skip49:
 	VMULPS      Z9, Z9, Z9
 	VMULPS      const_SpreadPlane*const_ChunkBytes+5*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip52
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk53:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z10
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z10, Z11
 	VMULPS  Z11, Z11, Z11
@@ -6789,7 +15671,6 @@ chunk53:
 	VMULPS  Z10, Z10, Z10
 	VADDPS  Z10, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk53
 
 skip52:
@@ -6838,6 +15719,7 @@ job55:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -6853,13 +15735,13 @@ job55:
 	VMULPS  Z10, Z10, Z10
 	VSUBPS  const_WeightPlane*const_ChunkBytes+6*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip56
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk57:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z11
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z11, Z12
 	VMULPS  Z12, Z12, Z12
@@ -6883,7 +15765,6 @@ chunk57:
 	VMULPS  Z11, Z11, Z11
 	VADDPS  Z11, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk57
 
 skip56:
@@ -6917,6 +15798,7 @@ skip56:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -6932,13 +15814,13 @@ skip56:
 	VMULPS      Z10, Z10, Z10
 	VMULPS      const_SpreadPlane*const_ChunkBytes+6*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip59
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk60:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z11
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z11, Z12
 	VMULPS  Z12, Z12, Z12
@@ -6962,7 +15844,6 @@ chunk60:
 	VMULPS  Z11, Z11, Z11
 	VADDPS  Z11, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk60
 
 skip59:
@@ -7010,6 +15891,7 @@ job61:
 	ADDQ    Job_Bulb+0(BX), R9
 	IMUL3Q  $0x00000240, DI, R10
 	ADDQ    Job_Weights+0(BX), R10
+	MOVQ    Stage_Chunks+0(AX), R11
 	VMOVUPS (R9), Z0
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z0, Z1
 	VMULPS  Z1, Z1, Z1
@@ -7027,13 +15909,13 @@ job61:
 	VMULPS  Z11, Z11, Z11
 	VSUBPS  const_WeightPlane*const_ChunkBytes+7*const_Planes*const_ChunkBytes+0(R10), Z0, Z0
 	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R11
 	JEQ     skip62
-	MOVQ    Stage_Chunks+0(AX), R11
+	MOVQ    Stage_Stride+0(AX), R12
 
 chunk63:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R10
+	ADDQ    R12, R10
 	VMOVUPS (R9), Z12
 	VSUBPS  const_WeightPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(R10), Z12, Z13
 	VMULPS  Z13, Z13, Z13
@@ -7060,7 +15942,6 @@ chunk63:
 	VMULPS  Z12, Z12, Z12
 	VADDPS  Z12, Z0, Z0
 	DECQ    R11
-	CMPQ    R11, $0x01
 	JNE     chunk63
 
 skip62:
@@ -7095,6 +15976,7 @@ skip62:
 	ADDQ        Job_Bulb+0(BX), R9
 	IMUL3Q      $0x00000240, DI, DI
 	ADDQ        Job_Weights+0(BX), DI
+	MOVQ        Stage_Chunks+0(AX), R10
 	VMOVUPS     (R9), Z0
 	VMULPS      const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z0, Z1
 	VMULPS      Z1, Z1, Z1
@@ -7112,13 +15994,13 @@ skip62:
 	VMULPS      Z11, Z11, Z11
 	VMULPS      const_SpreadPlane*const_ChunkBytes+7*const_Planes*const_ChunkBytes+0(DI), Z0, Z0
 	VMULPS      Z0, Z0, Z0
-	CMPQ        Stage_Chunks+0(AX), $0x01
+	DECQ        R10
 	JEQ         skip65
-	MOVQ        Stage_Chunks+0(AX), R10
+	MOVQ        Stage_Stride+0(AX), R11
 
 chunk66:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), DI
+	ADDQ    R11, DI
 	VMOVUPS (R9), Z12
 	VMULPS  const_SpreadPlane*const_ChunkBytes+0*const_Planes*const_ChunkBytes+0(DI), Z12, Z13
 	VMULPS  Z13, Z13, Z13
@@ -7145,7 +16027,6 @@ chunk66:
 	VMULPS  Z12, Z12, Z12
 	VADDPS  Z12, Z0, Z0
 	DECQ    R10
-	CMPQ    R10, $0x01
 	JNE     chunk66
 
 skip65:
@@ -7310,30 +16191,31 @@ skip72:
 
 job75:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
+	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
+	XORL         R9, R9
 
-group76:
-	LEAQ         (R8)(DI*1), R10
-	MOVQ         Job_Wins+0(BX), R11
-	VCVTDQ2PS    (R11)(R10*8), Z1
+count76:
+	MOVQ         Job_Wins+0(BX), R10
+	VCVTDQ2PS    (R10)(R8*8), Z1
 	MOVQ         Job_Chip+0(BX), R10
 	MOVQ         Chip_Lines+0(R10), R11
 	MOVQ         Chip_Scores+0(R10), R10
-	VMULPS       (R10)(DI*8), Z1, Z1
+	VMULPS       (R10)(R9*8), Z1, Z1
 	VPBROADCASTD literal0x80000000<>+0(SB), Z6
 	VPSRAD       $0x1f, Z1, Z7
 	VORPS        Z6, Z7, Z6
 	VXORPS       Z1, Z6, Z1
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
+	VORPS        (DI)(R9*8), Z1, Z1
 	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group76
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	CMPQ         R9, DX
+	JLT          count76
+	MOVQ         Job_Keys+0(BX), DI
+	VMOVUPS      Z0, (DI)
 	LEAQ         Job__size+0(BX), BX
 	DECQ         SI
 	JNE          job75
@@ -7368,7 +16250,10 @@ job81:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip83
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z6
 	VPMINUQ      Z6, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z6
@@ -7379,50 +16264,23 @@ job81:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job81
-	JMP          chosen77
+	JMP          either82
+
+skip83:
+	VPSHUFD $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either82:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job81
+	JMP  chosen77
 
 skip80:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job82:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z1
-	MOVQ         Job_Chip+0(BX), R8
-	MOVQ         Chip_Lines+0(R8), R9
-	MOVQ         Chip_Scores+0(R8), R8
-	VMULPS       (R8)(DX*8), Z1, Z1
-	VPBROADCASTD literal0x80000000<>+0(SB), Z6
-	VPSRAD       $0x1f, Z1, Z7
-	VORPS        Z6, Z7, Z6
-	VXORPS       Z1, Z6, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
-	VPMULUDQ     Z6, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job82
-	JMP          chosen77
-
-skip79:
-	CMPQ BX, $0x03
-	JHI  skip83
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -7442,7 +16300,10 @@ job84:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip86
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z6
 	VPMINUQ      Z6, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z6
@@ -7453,51 +16314,24 @@ job84:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job84
-	JMP          chosen77
+	JMP          either85
 
-skip83:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
+skip86:
+	VPSHUFD $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-job85:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z1
-	MOVQ         Job_Chip+0(BX), R8
-	MOVQ         Chip_Lines+0(R8), R9
-	MOVQ         Chip_Scores+0(R8), R8
-	VMULPS       (R8)(DX*8), Z1, Z1
-	VPBROADCASTD literal0x80000000<>+0(SB), Z6
-	VPSRAD       $0x1f, Z1, Z7
-	VORPS        Z6, Z7, Z6
-	VXORPS       Z1, Z6, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
-	VPMULUDQ     Z6, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job85
-	JMP          chosen77
+either85:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job84
+	JMP  chosen77
 
-skip78:
-	CMPQ BX, $0x06
-	JHI  skip86
-	CMPQ BX, $0x05
+skip79:
+	CMPQ BX, $0x03
 	JHI  skip87
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
@@ -7518,7 +16352,10 @@ job88:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip90
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z6
 	VPMINUQ      Z6, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z6
@@ -7529,50 +16366,25 @@ job88:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job88
-	JMP          chosen77
+	JMP          either89
+
+skip90:
+	VPERMQ  $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either89:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job88
+	JMP  chosen77
 
 skip87:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job89:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	VCVTDQ2PS    (R9)(R8*8), Z1
-	MOVQ         Job_Chip+0(BX), R8
-	MOVQ         Chip_Lines+0(R8), R9
-	MOVQ         Chip_Scores+0(R8), R8
-	VMULPS       (R8)(DX*8), Z1, Z1
-	VPBROADCASTD literal0x80000000<>+0(SB), Z6
-	VPSRAD       $0x1f, Z1, Z7
-	VORPS        Z6, Z7, Z6
-	VXORPS       Z1, Z6, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
-	VPMULUDQ     Z6, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z6
-	VPMINUQ      Z6, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job89
-	JMP          chosen77
-
-skip86:
-	CMPQ BX, $0x07
-	JHI  skip90
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -7592,7 +16404,10 @@ job91:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip93
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z6
 	VPMINUQ      Z6, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z6
@@ -7603,16 +16418,33 @@ job91:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job91
-	JMP          chosen77
+	JMP          either92
 
-skip90:
+skip93:
+	VPERMQ  $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z6
+	VPMINUQ Z6, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either92:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job91
+	JMP  chosen77
+
+skip78:
+	CMPQ BX, $0x06
+	JHI  skip94
+	CMPQ BX, $0x05
+	JHI  skip95
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job92:
+job96:
 	MOVL         Job_Firsts+0(BX)(CX*4), DI
 	LEAQ         (DI)(DX*1), R8
 	MOVQ         Job_Wins+0(BX), R9
@@ -7628,7 +16460,10 @@ job92:
 	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
 	VPMULUDQ     Z6, Z1, Z1
 	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip98
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
 	VSHUFI64X2   $0x4e, Z1, Z1, Z6
 	VPMINUQ      Z6, Z1, Z1
 	VPERMQ       $0x4e, Z1, Z6
@@ -7639,20 +16474,199 @@ job92:
 	ANDL         Stage_IndexMask+0(AX), R8
 	ADDL         DI, R8
 	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job92
+	JMP          either97
+
+skip98:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either97:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job96
+	JMP  chosen77
+
+skip95:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job99:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z1
+	MOVQ         Job_Chip+0(BX), R8
+	MOVQ         Chip_Lines+0(R8), R9
+	MOVQ         Chip_Scores+0(R8), R8
+	VMULPS       (R8)(DX*8), Z1, Z1
+	VPBROADCASTD literal0x80000000<>+0(SB), Z6
+	VPSRAD       $0x1f, Z1, Z7
+	VORPS        Z6, Z7, Z6
+	VXORPS       Z1, Z6, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
+	VPMULUDQ     Z6, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip101
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either100
+
+skip101:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either100:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job99
+	JMP  chosen77
+
+skip94:
+	CMPQ BX, $0x07
+	JHI  skip102
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job103:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z1
+	MOVQ         Job_Chip+0(BX), R8
+	MOVQ         Chip_Lines+0(R8), R9
+	MOVQ         Chip_Scores+0(R8), R8
+	VMULPS       (R8)(DX*8), Z1, Z1
+	VPBROADCASTD literal0x80000000<>+0(SB), Z6
+	VPSRAD       $0x1f, Z1, Z7
+	VORPS        Z6, Z7, Z6
+	VXORPS       Z1, Z6, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
+	VPMULUDQ     Z6, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip105
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either104
+
+skip105:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either104:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job103
+	JMP  chosen77
+
+skip102:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job106:
+	MOVL         Job_Firsts+0(BX)(CX*4), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         Job_Wins+0(BX), R9
+	VCVTDQ2PS    (R9)(R8*8), Z1
+	MOVQ         Job_Chip+0(BX), R8
+	MOVQ         Chip_Lines+0(R8), R9
+	MOVQ         Chip_Scores+0(R8), R8
+	VMULPS       (R8)(DX*8), Z1, Z1
+	VPBROADCASTD literal0x80000000<>+0(SB), Z6
+	VPSRAD       $0x1f, Z1, Z7
+	VORPS        Z6, Z7, Z6
+	VXORPS       Z1, Z6, Z1
+	VPBROADCASTQ Stage_IndexSpan+0(AX), Z6
+	VPMULUDQ     Z6, Z1, Z1
+	VORPS        Z0, Z1, Z1
+	TESTQ        DX, DX
+	JEQ          skip108
+	MOVQ         Job_Keys+0(BX), R8
+	VPMINUQ      (R8), Z1, Z1
+	VSHUFI64X2   $0x4e, Z1, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPERMQ       $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z6
+	VPMINUQ      Z6, Z1, Z1
+	VMOVD        X1, R8
+	ANDL         Stage_IndexMask+0(AX), R8
+	ADDL         DI, R8
+	MOVL         R8, Job_Cells+0(BX)(CX*4)
+	JMP          either107
+
+skip108:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z6
+	VPMINUQ    Z6, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either107:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job106
 
 chosen77:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip94
+	JHI  skip110
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip95
+	JHI  skip111
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job96:
+job112:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	MOVQ    Job_Chip+0(DX), DI
 	MOVQ    Chip_Lines+0(DI), DI
@@ -7662,6 +16676,7 @@ job96:
 	ADDQ    Job_Weights+0(DX), SI
 	IMUL3Q  $0x00000100, CX, R9
 	ADDQ    Job_States+0(DX), R9
+	MOVQ    Stage_Chunks+0(AX), R10
 	VMOVUPS const_WeightPlane*const_ChunkBytes+0(SI), Z0
 	VMOVUPS (R8), Z1
 	VMOVUPS const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R9), Z6
@@ -7671,13 +16686,13 @@ job96:
 	VADDPS  const_ReaderRow*const_ChunkBytes+64(DI), Z0, Z0
 	VSUBPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip97
-	MOVQ    Stage_Chunks+0(AX), R10
+	DECQ    R10
+	JEQ     skip113
+	MOVQ    Stage_Stride+0(AX), R11
 
-chunk98:
+chunk114:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ    Stage_Stride+0(AX), SI
+	ADDQ    R11, SI
 	LEAQ    const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ    const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS const_WeightPlane*const_ChunkBytes+0(SI), Z0
@@ -7690,27 +16705,26 @@ chunk98:
 	VSUBPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)
 	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk98
+	JNE     chunk114
 
-skip97:
+skip113:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job96
-	JMP  chosen93
+	JNE  job112
+	JMP  chosen109
 
-skip95:
+skip111:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job99:
+job115:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare100
+	JEQ  rare116
 
-back101:
+back117:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	MOVQ         Job_Chip+0(DX), DI
@@ -7721,6 +16735,7 @@ back101:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R9
 	ADDQ         Job_States+0(DX), R9
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
 	VMOVUPS      (R8), Z1
 	VMOVUPS      const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R9), Z6
@@ -7738,13 +16753,13 @@ back101:
 	VMAXPS       const_LowPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMINPS       const_HighPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMOVUPS      Z0, const_WeightPlane*const_ChunkBytes+0(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip102
-	MOVQ         Stage_Chunks+0(AX), R10
+	DECQ         R10
+	JEQ          skip118
+	MOVQ         Stage_Stride+0(AX), R11
 
-chunk103:
+chunk119:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R11, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ         const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
@@ -7765,21 +16780,20 @@ chunk103:
 	VMINPS       const_HighPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMOVUPS      Z0, const_WeightPlane*const_ChunkBytes+0(SI)
 	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk103
+	JNE          chunk119
 
-skip102:
+skip118:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job99
+	JNE  job115
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job104:
+job120:
 	MOVQ         Job_Chip+0(DX), SI
 	MOVQ         Chip_Lines+0(SI), DI
 	CMPB         Chip_Noisy+0(SI), $0x00
-	JEQ          skip105
+	JEQ          skip121
 	MOVQ         Chip_Spreads+0(SI), DI
 	VMOVUPS      (DI), Z0
 	VMOVUPS      64(DI), Z1
@@ -7795,6 +16809,7 @@ job104:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R9
 	ADDQ         Job_States+0(DX), R9
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z9
 	VPBROADCASTD literal0x7fffffff<>+0(SB), Z10
 	VANDPS       Z10, Z9, Z9
@@ -7809,13 +16824,13 @@ job104:
 	VPERMPS      Z6, Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, const_SpreadPlane*const_ChunkBytes+0(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip106
-	MOVQ         Stage_Chunks+0(AX), R10
+	DECQ         R10
+	JEQ          skip122
+	MOVQ         Stage_Stride+0(AX), R11
 
-chunk107:
+chunk123:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R11, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ         const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z9
@@ -7833,33 +16848,32 @@ chunk107:
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, const_SpreadPlane*const_ChunkBytes+0(SI)
 	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk107
+	JNE          chunk123
 
-skip106:
-skip105:
+skip122:
+skip121:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job104
-	JMP  chosen93
+	JNE  job120
+	JMP  chosen109
 
-skip94:
+skip110:
 	CMPQ Stage_Learning+0(AX), $0x02
-	JHI  skip108
-	JMP  chosen93
+	JHI  skip124
+	JMP  chosen109
 
-skip108:
+skip124:
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job109:
+job125:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare110
+	JEQ  rare126
 
-back111:
+back127:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	MOVQ         Job_Chip+0(DX), DI
@@ -7870,6 +16884,7 @@ back111:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
 	VMOVUPS      (R9), Z1
 	VMOVUPS      const_ReadNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Z6
@@ -7891,13 +16906,13 @@ back111:
 	VADDPS       Z1, Z0, Z0
 	VSUBPS       Z1, Z0, Z0
 	VMOVUPS      Z0, const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip112
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip128
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk113:
+chunk129:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
@@ -7922,17 +16937,16 @@ chunk113:
 	VSUBPS       Z1, Z0, Z0
 	VMOVUPS      Z0, const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk113
+	JNE          chunk129
 
-skip112:
+skip128:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job109
+	JNE  job125
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job114:
+job130:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         Job_Chip+0(DX), DI
 	MOVQ         Chip_Lines+0(DI), R8
@@ -7942,6 +16956,7 @@ job114:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R10
 	ADDQ         Job_States+0(DX), R10
+	MOVQ         Stage_Chunks+0(AX), R11
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
 	VMOVUPS      const_PulseNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Z1
 	VPMOVD2M     Z1, K1
@@ -7969,13 +16984,13 @@ job114:
 	VMAXPS       const_LowPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMINPS       const_HighPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMOVUPS      Z0, const_WeightPlane*const_ChunkBytes+0(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip115
-	MOVQ         Stage_Chunks+0(AX), R11
+	DECQ         R11
+	JEQ          skip131
+	MOVQ         Stage_Stride+0(AX), R12
 
-chunk116:
+chunk132:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R12, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R10), R10
 	LEAQ         const_LineRows*const_ChunkBytes+0(R8), R8
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z0
@@ -8006,21 +17021,20 @@ chunk116:
 	VMINPS       const_HighPlane*const_ChunkBytes+0(SI), Z0, Z0
 	VMOVUPS      Z0, const_WeightPlane*const_ChunkBytes+0(SI)
 	DECQ         R11
-	CMPQ         R11, $0x01
-	JNE          chunk116
+	JNE          chunk132
 
-skip115:
+skip131:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job114
+	JNE  job130
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job117:
+job133:
 	MOVQ         Job_Chip+0(DX), SI
 	MOVQ         Chip_Lines+0(SI), DI
 	CMPB         Chip_Noisy+0(SI), $0x00
-	JEQ          skip118
+	JEQ          skip134
 	MOVQ         Chip_Spreads+0(SI), DI
 	VMOVUPS      (DI), Z0
 	VMOVUPS      64(DI), Z1
@@ -8036,6 +17050,7 @@ job117:
 	ADDQ         Job_Weights+0(DX), SI
 	IMUL3Q       $0x00000100, CX, R9
 	ADDQ         Job_States+0(DX), R9
+	MOVQ         Stage_Chunks+0(AX), R10
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z9
 	VPBROADCASTD literal0x7fffffff<>+0(SB), Z10
 	VANDPS       Z10, Z9, Z9
@@ -8050,13 +17065,13 @@ job117:
 	VPERMPS      Z6, Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, const_SpreadPlane*const_ChunkBytes+0(SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip119
-	MOVQ         Stage_Chunks+0(AX), R10
+	DECQ         R10
+	JEQ          skip135
+	MOVQ         Stage_Stride+0(AX), R11
 
-chunk120:
+chunk136:
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ         Stage_Stride+0(AX), SI
+	ADDQ         R11, SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R9), R9
 	LEAQ         const_LineRows*const_ChunkBytes+0(DI), DI
 	VMOVUPS      const_WeightPlane*const_ChunkBytes+0(SI), Z9
@@ -8074,29 +17089,28 @@ chunk120:
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, const_SpreadPlane*const_ChunkBytes+0(SI)
 	DECQ         R10
-	CMPQ         R10, $0x01
-	JNE          chunk120
+	JNE          chunk136
 
-skip119:
-skip118:
+skip135:
+skip134:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job117
+	JNE  job133
 
-chosen93:
+chosen109:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
-rare100:
+rare116:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve121:
+halve137:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8104,17 +17118,17 @@ halve121:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve121
+	JNE  halve137
 	MOVQ (DI)(SI*8), R8
-	JMP  back101
+	JMP  back117
 
-rare110:
+rare126:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve122:
+halve138:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8122,9 +17136,9 @@ halve122:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve122
+	JNE  halve138
 	MOVQ (DI)(SI*8), R8
-	JMP  back111
+	JMP  back127
 
 DATA literal0xffff8000<>+0(SB)/4, $0xffff8000
 GLOBL literal0xffff8000<>(SB), RODATA|NOPTR, $4
@@ -8138,5125 +17152,11 @@ GLOBL literal0x7fffffff<>(SB), RODATA|NOPTR, $4
 DATA literal0x40800000<>+0(SB)/4, $0x40800000
 GLOBL literal0x40800000<>(SB), RODATA|NOPTR, $4
 
-DATA literal0x3f800000<>+0(SB)/4, $0x3f800000
-GLOBL literal0x3f800000<>(SB), RODATA|NOPTR, $4
-
 DATA literal0x80000000<>+0(SB)/4, $0x80000000
 GLOBL literal0x80000000<>(SB), RODATA|NOPTR, $4
 
 DATA literal0x4b400000<>+0(SB)/4, $0x4b400000
 GLOBL literal0x4b400000<>(SB), RODATA|NOPTR, $4
-
-// func tabulateWordsAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
-TEXT ·tabulateWordsAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
-
-job1:
-	XORL BX, BX
-
-cue2:
-	IMUL3Q   $0x40, BX, SI
-	ADDQ     Job_Bulb+0(CX), SI
-	VMOVUPS  (SI), Z0
-	VPMADDWD Z0, Z0, Z0
-	VMOVUPS  64(SI), Z1
-	VPMADDWD Z1, Z1, Z1
-	VMOVUPS  128(SI), Z2
-	VPMADDWD Z2, Z2, Z2
-	VMOVUPS  192(SI), Z3
-	VPMADDWD Z3, Z3, Z3
-	VMOVUPS  256(SI), Z4
-	VPMADDWD Z4, Z4, Z4
-	VMOVUPS  320(SI), Z5
-	VPMADDWD Z5, Z5, Z5
-	VMOVUPS  384(SI), Z6
-	VPMADDWD Z6, Z6, Z6
-	VMOVUPS  448(SI), Z7
-	VPMADDWD Z7, Z7, Z7
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip3
-	MOVQ     Stage_Chunks+0(AX), DI
-
-chunk4:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Z8
-	VPDPWSSD Z8, Z8, Z0
-	VMOVUPS  64(SI), Z8
-	VPDPWSSD Z8, Z8, Z1
-	VMOVUPS  128(SI), Z8
-	VPDPWSSD Z8, Z8, Z2
-	VMOVUPS  192(SI), Z8
-	VPDPWSSD Z8, Z8, Z3
-	VMOVUPS  256(SI), Z8
-	VPDPWSSD Z8, Z8, Z4
-	VMOVUPS  320(SI), Z8
-	VPDPWSSD Z8, Z8, Z5
-	VMOVUPS  384(SI), Z8
-	VPDPWSSD Z8, Z8, Z6
-	VMOVUPS  448(SI), Z8
-	VPDPWSSD Z8, Z8, Z7
-	DECQ     DI
-	CMPQ     DI, $0x01
-	JNE      chunk4
-
-skip3:
-	VSHUFI64X2  $0x44, Z2, Z0, Z8
-	VSHUFI64X2  $0xee, Z2, Z0, Z0
-	VPADDD      Z8, Z0, Z0
-	VSHUFI64X2  $0x44, Z6, Z4, Z2
-	VSHUFI64X2  $0xee, Z6, Z4, Z4
-	VPADDD      Z2, Z4, Z2
-	VSHUFI64X2  $0x88, Z2, Z0, Z4
-	VSHUFI64X2  $0xdd, Z2, Z0, Z0
-	VPADDD      Z4, Z0, Z0
-	VSHUFI64X2  $0x44, Z3, Z1, Z2
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z2, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z2
-	VSHUFI64X2  $0xee, Z7, Z5, Z3
-	VPADDD      Z2, Z3, Z2
-	VSHUFI64X2  $0x88, Z2, Z1, Z3
-	VSHUFI64X2  $0xdd, Z2, Z1, Z1
-	VPADDD      Z3, Z1, Z1
-	VPUNPCKLQDQ Z1, Z0, Z2
-	VPUNPCKHQDQ Z1, Z0, Z0
-	VPADDD      Z2, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VPADDD      Z1, Z0, Z0
-	VPMOVQD     Z0, Y0
-	VMOVUPS     Y0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x08, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue2
-	MOVQ        Job_Tiles+0(CX), BX
-	XORL        SI, SI
-
-tile5:
-	XORL DI, DI
-
-cue6:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk7:
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VPBROADCASTD (R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 64(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 128(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 192(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 256(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 320(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 384(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 448(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      128(R9), Z16
-	VMOVUPS      192(R9), Z17
-	VPBROADCASTD 4(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 68(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 132(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 196(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 260(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 324(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 388(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 452(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      256(R9), Z16
-	VMOVUPS      320(R9), Z17
-	VPBROADCASTD 8(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 72(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 136(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 200(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 264(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 328(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 392(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 456(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      384(R9), Z16
-	VMOVUPS      448(R9), Z17
-	VPBROADCASTD 12(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 76(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 140(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 204(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 268(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 332(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 396(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 460(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      512(R9), Z16
-	VMOVUPS      576(R9), Z17
-	VPBROADCASTD 16(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 80(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 144(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 208(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 272(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 336(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 400(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 464(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      640(R9), Z16
-	VMOVUPS      704(R9), Z17
-	VPBROADCASTD 20(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 84(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 148(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 212(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 276(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 340(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 404(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 468(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      768(R9), Z16
-	VMOVUPS      832(R9), Z17
-	VPBROADCASTD 24(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 88(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 152(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 216(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 280(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 344(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 408(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 472(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      896(R9), Z16
-	VMOVUPS      960(R9), Z17
-	VPBROADCASTD 28(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 92(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 156(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 220(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 284(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 348(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 412(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 476(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1024(R9), Z16
-	VMOVUPS      1088(R9), Z17
-	VPBROADCASTD 32(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 96(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 160(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 224(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 288(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 352(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 416(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 480(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1152(R9), Z16
-	VMOVUPS      1216(R9), Z17
-	VPBROADCASTD 36(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 100(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 164(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 228(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 292(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 356(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 420(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 484(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1280(R9), Z16
-	VMOVUPS      1344(R9), Z17
-	VPBROADCASTD 40(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 104(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 168(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 232(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 296(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 360(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 424(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 488(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1408(R9), Z16
-	VMOVUPS      1472(R9), Z17
-	VPBROADCASTD 44(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 108(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 172(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 236(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 300(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 364(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 428(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 492(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1536(R9), Z16
-	VMOVUPS      1600(R9), Z17
-	VPBROADCASTD 48(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 112(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 176(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 240(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 304(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 368(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 432(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 496(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1664(R9), Z16
-	VMOVUPS      1728(R9), Z17
-	VPBROADCASTD 52(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 116(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 180(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 244(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 308(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 372(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 436(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 500(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1792(R9), Z16
-	VMOVUPS      1856(R9), Z17
-	VPBROADCASTD 56(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 120(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 184(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 248(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 312(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 376(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 440(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 504(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	VMOVUPS      1920(R9), Z16
-	VMOVUPS      1984(R9), Z17
-	VPBROADCASTD 60(R8), Z18
-	VPDPWSSD     Z16, Z18, Z0
-	VPDPWSSD     Z17, Z18, Z8
-	VPBROADCASTD 124(R8), Z18
-	VPDPWSSD     Z16, Z18, Z1
-	VPDPWSSD     Z17, Z18, Z9
-	VPBROADCASTD 188(R8), Z18
-	VPDPWSSD     Z16, Z18, Z2
-	VPDPWSSD     Z17, Z18, Z10
-	VPBROADCASTD 252(R8), Z18
-	VPDPWSSD     Z16, Z18, Z3
-	VPDPWSSD     Z17, Z18, Z11
-	VPBROADCASTD 316(R8), Z18
-	VPDPWSSD     Z16, Z18, Z4
-	VPDPWSSD     Z17, Z18, Z12
-	VPBROADCASTD 380(R8), Z18
-	VPDPWSSD     Z16, Z18, Z5
-	VPDPWSSD     Z17, Z18, Z13
-	VPBROADCASTD 444(R8), Z18
-	VPDPWSSD     Z16, Z18, Z6
-	VPDPWSSD     Z17, Z18, Z14
-	VPBROADCASTD 508(R8), Z18
-	VPDPWSSD     Z16, Z18, Z7
-	VPDPWSSD     Z17, Z18, Z15
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk7
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Z16
-	VPADDD       Z0, Z0, Z0
-	VPADDD       (R8)(SI*4), Z16, Z17
-	VPSUBD       Z0, Z17, Z0
-	VMOVUPS      Z0, (R9)(SI*4)
-	VPADDD       Z8, Z8, Z0
-	VPADDD       64(R8)(SI*4), Z16, Z8
-	VPSUBD       Z0, Z8, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Z0
-	VPADDD       Z1, Z1, Z1
-	VPADDD       (R8)(SI*4), Z0, Z8
-	VPSUBD       Z1, Z8, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z9, Z9, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Z0
-	VPADDD       Z2, Z2, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z10, Z10, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Z0
-	VPADDD       Z3, Z3, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z11, Z11, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+16(CX)(DI*4), Z0
-	VPADDD       Z4, Z4, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z12, Z12, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+20(CX)(DI*4), Z0
-	VPADDD       Z5, Z5, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z13, Z13, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+24(CX)(DI*4), Z0
-	VPADDD       Z6, Z6, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z14, Z14, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+28(CX)(DI*4), Z0
-	VPADDD       Z7, Z7, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z15, Z15, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x08, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue6
-	ADDQ         Stage_TileBytes+0(AX), BX
-	ADDQ         $0x20, SI
-	CMPQ         SI, Stage_Subnet+0(AX)
-	JLT          tile5
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
-	VZEROUPPER
-	RET
-
-// func sampleWordsAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
-TEXT ·sampleWordsAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	XORL CX, CX
-
-cue1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-8, DX
-	JEQ  skip3
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job4:
-	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-	MOVQ         CX, R11
-	IMULQ        Stage_TableBytes+0(AX), R11
-	ADDQ         Job_Table+0(BX), R11
-
-group5:
-	LEAQ      (R8)(DI*1), R12
-	VPMOVZXDQ (R11)(R12*4), Z1
-	VPMULUDQ  (R10)(R12*8), Z1, Z1
-	VORPS     (R9)(DI*8), Z1, Z1
-	VPMINUQ   Z1, Z0, Z0
-	ADDQ      $0x08, DI
-	CMPQ      DI, DX
-	JNE       group5
-	VMOVUPS   Z0, Job_BestKeys+0(BX)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip7
-	CMPQ    BX, $0x02
-	JHI     skip8
-	CMPQ    BX, $0x01
-	JHI     skip9
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job10:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job10
-	JMP        chosen6
-
-skip9:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job11:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job11
-	JMP        chosen6
-
-skip8:
-	CMPQ BX, $0x03
-	JHI  skip12
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job13
-	JMP        chosen6
-
-skip12:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job14
-	JMP        chosen6
-
-skip7:
-	CMPQ BX, $0x06
-	JHI  skip15
-	CMPQ BX, $0x05
-	JHI  skip16
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job17:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job17
-	JMP        chosen6
-
-skip16:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job18
-	JMP        chosen6
-
-skip15:
-	CMPQ BX, $0x07
-	JHI  skip19
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job20:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job20
-	JMP        chosen6
-
-skip19:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job21
-
-chosen6:
-skip2:
-	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip23
-	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip24
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job25:
-	MOVL    Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q  $0x40, CX, DI
-	ADDQ    Job_Bulb+0(DX), DI
-	IMUL3Q  $0x40, SI, SI
-	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip26
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk27:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk27
-
-skip26:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job25
-	JMP  chosen22
-
-skip24:
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job28:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare29
-
-back30:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	VPBROADCASTD Job_GuardBias+0(DX), Z3
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (DI), Z5
-	VPSUBW       Z4, Z5, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      (SI), Z6
-	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z6
-	VPMULHW      Z1, Z5, Z5
-	VPADDW       Z5, Z4, Z4
-	VPCMPUW      $0x01, Z7, Z6, K1
-	VPSUBW       Z0, Z4, K1, Z4
-	VANDPS       Z2, Z6, Z5
-	VORPS        Z3, Z5, Z5
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, (SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip31
-	MOVQ         Stage_Chunks+0(AX), R9
-
-chunk32:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk32
-
-skip31:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job28
-	JMP  chosen22
-
-skip23:
-	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip33
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job34:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare35
-
-back36:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	VPBROADCASTD Job_GuardBias+0(DX), Z3
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (DI), Z5
-	VPSUBW       Z4, Z5, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      (SI), Z6
-	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R9, R9
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare37
-
-back38:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip39
-	MOVQ    Stage_Chunks+0(AX), R9
-
-chunk40:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R10, R10
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	NEGQ    R10
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	ADDQ    R10, Job_Stalled+0(DX)
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare41
-
-back42:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk40
-
-skip39:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job34
-	JMP  chosen22
-
-skip33:
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job43:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare44
-
-back45:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	MOVL         Job_Dither+0(DX), R9
-	MOVQ         R9, R10
-	SHLL         $0x0d, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHRL         $0x11, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHLL         $0x05, R10
-	XORL         R10, R9
-	MOVL         R9, Job_Dither+0(DX)
-	MOVQ         Stage_Lanes+0(AX), R9
-	VPBROADCASTW Job_Dither+0(DX), Z3
-	VPBROADCASTW Job_Dither+2(DX), Z4
-	VMOVUPS      (R8), Z5
-	VMOVUPS      (DI), Z6
-	VPSUBW       Z5, Z6, Z6
-	VMOVUPS      Z6, (DI)
-	VMOVUPS      (SI), Z7
-	VPMULLW      (R9), Z4, Z8
-	VPADDW       Z8, Z3, Z8
-	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
-	VORPS        Z8, Z7, Z7
-	VPMULLW      Z1, Z6, Z8
-	VPADDW       Z8, Z7, Z7
-	VPMULHW      Z1, Z6, Z6
-	VPADDW       Z6, Z5, Z5
-	VPCMPUW      $0x01, Z8, Z7, K1
-	VPSUBW       Z0, Z5, K1, Z5
-	VANDPS       Z2, Z7, Z6
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare46
-
-back47:
-	VMOVUPS Z5, (R8)
-	VMOVUPS Z6, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip48
-	MOVQ    Stage_Chunks+0(AX), R10
-
-chunk49:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	ADDQ    $0x40, R9
-	VMOVUPS (R8), Z5
-	VMOVUPS (DI), Z6
-	VPSUBW  Z5, Z6, Z6
-	VMOVUPS Z6, (DI)
-	VMOVUPS (SI), Z7
-	VPMULLW (R9), Z4, Z8
-	VPADDW  Z8, Z3, Z8
-	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
-	VORPS   Z8, Z7, Z7
-	VPMULLW Z1, Z6, Z8
-	VPADDW  Z8, Z7, Z7
-	VPMULHW Z1, Z6, Z6
-	VPADDW  Z6, Z5, Z5
-	VPCMPUW $0x01, Z8, Z7, K1
-	VPSUBW  Z0, Z5, K1, Z5
-	VANDPS  Z2, Z7, Z6
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare50
-
-back51:
-	VMOVUPS Z5, (R8)
-	VMOVUPS Z6, (SI)
-	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk49
-
-skip48:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job43
-
-chosen22:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip52
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job53:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, SI, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         SI, R8
-	SHRQ         $0x05, R8
-	IMULQ        Stage_TileBytes+0(AX), R8
-	ADDQ         Job_Tiles+0(DX), R8
-	MOVQ         SI, R9
-	ANDQ         $0x1f, R9
-	VXORPS       Z0, Z0, Z0
-	VPBROADCASTD literal0x01000100<>+0(SB), Z1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk54:
-	VMOVUPS    (DI), Z1
-	VPDPWSSD   Z1, Z1, Z0
-	MOVL       (DI), R11
-	MOVL       R11, (R8)(R9*4)
-	MOVL       4(DI), R11
-	MOVL       R11, 128(R8)(R9*4)
-	MOVL       8(DI), R11
-	MOVL       R11, 256(R8)(R9*4)
-	MOVL       12(DI), R11
-	MOVL       R11, 384(R8)(R9*4)
-	MOVL       16(DI), R11
-	MOVL       R11, 512(R8)(R9*4)
-	MOVL       20(DI), R11
-	MOVL       R11, 640(R8)(R9*4)
-	MOVL       24(DI), R11
-	MOVL       R11, 768(R8)(R9*4)
-	MOVL       28(DI), R11
-	MOVL       R11, 896(R8)(R9*4)
-	MOVL       32(DI), R11
-	MOVL       R11, 1024(R8)(R9*4)
-	MOVL       36(DI), R11
-	MOVL       R11, 1152(R8)(R9*4)
-	MOVL       40(DI), R11
-	MOVL       R11, 1280(R8)(R9*4)
-	MOVL       44(DI), R11
-	MOVL       R11, 1408(R8)(R9*4)
-	MOVL       48(DI), R11
-	MOVL       R11, 1536(R8)(R9*4)
-	MOVL       52(DI), R11
-	MOVL       R11, 1664(R8)(R9*4)
-	MOVL       56(DI), R11
-	MOVL       R11, 1792(R8)(R9*4)
-	MOVL       60(DI), R11
-	MOVL       R11, 1920(R8)(R9*4)
-	ADDQ       Stage_Stride+0(AX), DI
-	ADDQ       $0x00000800, R8
-	DECQ       R10
-	JNE        chunk54
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPSRLQ     $0x20, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       Job_Norms+0(DX), DI
-	VMOVD      X0, (DI)(SI*4)
-	MOVQ       CX, DI
-	ANDQ       $-8, DI
-
-later55:
-	IMUL3Q   $0x40, SI, R8
-	ADDQ     Job_Weights+0(DX), R8
-	IMUL3Q   $0x40, DI, R9
-	ADDQ     Job_Bulb+0(DX), R9
-	VMOVUPS  (R8), Z0
-	VPSUBW   (R9), Z0, Z1
-	VPMADDWD Z1, Z1, Z1
-	VPSUBW   64(R9), Z0, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   128(R9), Z0, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   192(R9), Z0, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   256(R9), Z0, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   320(R9), Z0, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   384(R9), Z0, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   448(R9), Z0, Z0
-	VPMADDWD Z0, Z0, Z0
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip56
-	MOVQ     Stage_Chunks+0(AX), R10
-
-chunk57:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R8
-	VMOVUPS  (R8), Z8
-	VPSUBW   (R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z1
-	VPSUBW   64(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z2
-	VPSUBW   128(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z3
-	VPSUBW   192(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z4
-	VPSUBW   256(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z5
-	VPSUBW   320(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z6
-	VPSUBW   384(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z7
-	VPSUBW   448(R9), Z8, Z8
-	VPDPWSSD Z8, Z8, Z0
-	DECQ     R10
-	CMPQ     R10, $0x01
-	JNE      chunk57
-
-skip56:
-	VSHUFI64X2  $0x44, Z3, Z1, Z8
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z8, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z0, Z6, Z3
-	VSHUFI64X2  $0xee, Z0, Z6, Z0
-	VPADDD      Z3, Z0, Z0
-	VSHUFI64X2  $0x88, Z0, Z2, Z3
-	VSHUFI64X2  $0xdd, Z0, Z2, Z0
-	VPADDD      Z3, Z0, Z0
-	VPUNPCKLQDQ Z0, Z1, Z2
-	VPUNPCKHQDQ Z0, Z1, Z0
-	VPADDD      Z2, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVUPS     Z0, Job_Scratch+0(DX)
-	MOVQ        DI, R8
-	IMULQ       Stage_TableBytes+0(AX), R8
-	ADDQ        Job_Table+0(DX), R8
-	MOVL        Job_Scratch+0(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+8(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+16(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+24(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+32(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+40(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+48(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+56(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	ADDQ        $0x08, DI
-	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later55
-	LEAQ        Job__size+0(DX), DX
-	DECQ        BX
-	JNE         job53
-
-skip52:
-	ADDQ $0x01, CX
-	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
-	VZEROUPPER
-	RET
-
-rare29:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve58:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve58
-	MOVQ (DI)(SI*8), R8
-	JMP  back30
-
-rare35:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve59:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve59
-	MOVQ (DI)(SI*8), R8
-	JMP  back36
-
-rare37:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back38
-
-rare41:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back42
-
-rare44:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve60:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve60
-	MOVQ (DI)(SI*8), R8
-	JMP  back45
-
-rare46:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back47
-
-rare50:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back51
-
-DATA literal0x01000100<>+0(SB)/4, $0x01000100
-GLOBL literal0x01000100<>(SB), RODATA|NOPTR, $4
-
-// func tabulateBytesAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
-TEXT ·tabulateBytesAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
-
-job1:
-	XORL BX, BX
-
-cue2:
-	IMUL3Q   $0x40, BX, SI
-	ADDQ     Job_Bulb+0(CX), SI
-	VMOVUPS  (SI), Z0
-	VPMADDWD Z0, Z0, Z0
-	VMOVUPS  64(SI), Z1
-	VPMADDWD Z1, Z1, Z1
-	VMOVUPS  128(SI), Z2
-	VPMADDWD Z2, Z2, Z2
-	VMOVUPS  192(SI), Z3
-	VPMADDWD Z3, Z3, Z3
-	VMOVUPS  256(SI), Z4
-	VPMADDWD Z4, Z4, Z4
-	VMOVUPS  320(SI), Z5
-	VPMADDWD Z5, Z5, Z5
-	VMOVUPS  384(SI), Z6
-	VPMADDWD Z6, Z6, Z6
-	VMOVUPS  448(SI), Z7
-	VPMADDWD Z7, Z7, Z7
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip3
-	MOVQ     Stage_Chunks+0(AX), DI
-
-chunk4:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS  (SI), Z8
-	VPDPWSSD Z8, Z8, Z0
-	VMOVUPS  64(SI), Z8
-	VPDPWSSD Z8, Z8, Z1
-	VMOVUPS  128(SI), Z8
-	VPDPWSSD Z8, Z8, Z2
-	VMOVUPS  192(SI), Z8
-	VPDPWSSD Z8, Z8, Z3
-	VMOVUPS  256(SI), Z8
-	VPDPWSSD Z8, Z8, Z4
-	VMOVUPS  320(SI), Z8
-	VPDPWSSD Z8, Z8, Z5
-	VMOVUPS  384(SI), Z8
-	VPDPWSSD Z8, Z8, Z6
-	VMOVUPS  448(SI), Z8
-	VPDPWSSD Z8, Z8, Z7
-	DECQ     DI
-	CMPQ     DI, $0x01
-	JNE      chunk4
-
-skip3:
-	VSHUFI64X2   $0x44, Z2, Z0, Z8
-	VSHUFI64X2   $0xee, Z2, Z0, Z0
-	VPADDD       Z8, Z0, Z0
-	VSHUFI64X2   $0x44, Z6, Z4, Z2
-	VSHUFI64X2   $0xee, Z6, Z4, Z4
-	VPADDD       Z2, Z4, Z2
-	VSHUFI64X2   $0x88, Z2, Z0, Z4
-	VSHUFI64X2   $0xdd, Z2, Z0, Z0
-	VPADDD       Z4, Z0, Z0
-	VSHUFI64X2   $0x44, Z3, Z1, Z2
-	VSHUFI64X2   $0xee, Z3, Z1, Z1
-	VPADDD       Z2, Z1, Z1
-	VSHUFI64X2   $0x44, Z7, Z5, Z2
-	VSHUFI64X2   $0xee, Z7, Z5, Z3
-	VPADDD       Z2, Z3, Z2
-	VSHUFI64X2   $0x88, Z2, Z1, Z3
-	VSHUFI64X2   $0xdd, Z2, Z1, Z1
-	VPADDD       Z3, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z0, Z2
-	VPUNPCKHQDQ  Z1, Z0, Z0
-	VPADDD       Z2, Z0, Z0
-	VPSRLQ       $0x20, Z0, Z1
-	VPADDD       Z1, Z0, Z0
-	VPMOVQD      Z0, Y0
-	VMOVUPS      Y0, Job_Energies+0(CX)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, Stage_Cues+0(AX)
-	JLT          cue2
-	VPBROADCASTD literal0x00800080<>+0(SB), Z0
-	MOVQ         Job_Bulb+0(CX), BX
-	MOVQ         Job_Bytes+0(CX), SI
-	MOVQ         Job_Bytes+8(CX), DI
-
-row5:
-	VPADDW  (BX), Z0, Z1
-	VPMOVWB Z1, (SI)
-	ADDQ    $0x40, BX
-	ADDQ    $0x40, SI
-	DECQ    DI
-	JNE     row5
-	MOVQ    Job_Tiles+0(CX), BX
-	XORL    SI, SI
-
-tile6:
-	XORL DI, DI
-
-cue7:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bytes+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk8:
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VPBROADCASTD (R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 64(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 128(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 192(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 256(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 320(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 384(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 448(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      128(R9), Z16
-	VMOVUPS      192(R9), Z17
-	VPBROADCASTD 4(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 68(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 132(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 196(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 260(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 324(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 388(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 452(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      256(R9), Z16
-	VMOVUPS      320(R9), Z17
-	VPBROADCASTD 8(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 72(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 136(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 200(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 264(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 328(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 392(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 456(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      384(R9), Z16
-	VMOVUPS      448(R9), Z17
-	VPBROADCASTD 12(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 76(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 140(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 204(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 268(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 332(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 396(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 460(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      512(R9), Z16
-	VMOVUPS      576(R9), Z17
-	VPBROADCASTD 16(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 80(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 144(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 208(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 272(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 336(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 400(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 464(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      640(R9), Z16
-	VMOVUPS      704(R9), Z17
-	VPBROADCASTD 20(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 84(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 148(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 212(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 276(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 340(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 404(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 468(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      768(R9), Z16
-	VMOVUPS      832(R9), Z17
-	VPBROADCASTD 24(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 88(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 152(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 216(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 280(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 344(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 408(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 472(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	VMOVUPS      896(R9), Z16
-	VMOVUPS      960(R9), Z17
-	VPBROADCASTD 28(R8), Z18
-	VPDPBUSD     Z16, Z18, Z0
-	VPDPBUSD     Z17, Z18, Z8
-	VPBROADCASTD 92(R8), Z18
-	VPDPBUSD     Z16, Z18, Z1
-	VPDPBUSD     Z17, Z18, Z9
-	VPBROADCASTD 156(R8), Z18
-	VPDPBUSD     Z16, Z18, Z2
-	VPDPBUSD     Z17, Z18, Z10
-	VPBROADCASTD 220(R8), Z18
-	VPDPBUSD     Z16, Z18, Z3
-	VPDPBUSD     Z17, Z18, Z11
-	VPBROADCASTD 284(R8), Z18
-	VPDPBUSD     Z16, Z18, Z4
-	VPDPBUSD     Z17, Z18, Z12
-	VPBROADCASTD 348(R8), Z18
-	VPDPBUSD     Z16, Z18, Z5
-	VPDPBUSD     Z17, Z18, Z13
-	VPBROADCASTD 412(R8), Z18
-	VPDPBUSD     Z16, Z18, Z6
-	VPDPBUSD     Z17, Z18, Z14
-	VPBROADCASTD 476(R8), Z18
-	VPDPBUSD     Z16, Z18, Z7
-	VPDPBUSD     Z17, Z18, Z15
-	ADDQ         $0x00000400, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk8
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Z16
-	VPADDD       Z0, Z0, Z0
-	VPADDD       (R8)(SI*4), Z16, Z17
-	VPSUBD       Z0, Z17, Z0
-	VMOVUPS      Z0, (R9)(SI*4)
-	VPADDD       Z8, Z8, Z0
-	VPADDD       64(R8)(SI*4), Z16, Z8
-	VPSUBD       Z0, Z8, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Z0
-	VPADDD       Z1, Z1, Z1
-	VPADDD       (R8)(SI*4), Z0, Z8
-	VPSUBD       Z1, Z8, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z9, Z9, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Z0
-	VPADDD       Z2, Z2, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z10, Z10, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Z0
-	VPADDD       Z3, Z3, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z11, Z11, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+16(CX)(DI*4), Z0
-	VPADDD       Z4, Z4, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z12, Z12, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+20(CX)(DI*4), Z0
-	VPADDD       Z5, Z5, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z13, Z13, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+24(CX)(DI*4), Z0
-	VPADDD       Z6, Z6, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z14, Z14, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+28(CX)(DI*4), Z0
-	VPADDD       Z7, Z7, Z1
-	VPADDD       (R8)(SI*4), Z0, Z2
-	VPSUBD       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VPADDD       Z15, Z15, Z1
-	VPADDD       64(R8)(SI*4), Z0, Z0
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x08, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue7
-	ADDQ         Stage_TileBytes+0(AX), BX
-	ADDQ         $0x20, SI
-	CMPQ         SI, Stage_Subnet+0(AX)
-	JLT          tile6
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
-	VZEROUPPER
-	RET
-
-DATA literal0x00800080<>+0(SB)/4, $0x00800080
-GLOBL literal0x00800080<>(SB), RODATA|NOPTR, $4
-
-// func sampleBytesAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
-TEXT ·sampleBytesAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	XORL CX, CX
-
-cue1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-8, DX
-	JEQ  skip3
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job4:
-	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-	MOVQ         CX, R11
-	IMULQ        Stage_TableBytes+0(AX), R11
-	ADDQ         Job_Table+0(BX), R11
-
-group5:
-	LEAQ      (R8)(DI*1), R12
-	VPMOVZXDQ (R11)(R12*4), Z1
-	VPMULUDQ  (R10)(R12*8), Z1, Z1
-	VORPS     (R9)(DI*8), Z1, Z1
-	VPMINUQ   Z1, Z0, Z0
-	ADDQ      $0x08, DI
-	CMPQ      DI, DX
-	JNE       group5
-	VMOVUPS   Z0, Job_BestKeys+0(BX)
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip7
-	CMPQ    BX, $0x02
-	JHI     skip8
-	CMPQ    BX, $0x01
-	JHI     skip9
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job10:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job10
-	JMP        chosen6
-
-skip9:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job11:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job11
-	JMP        chosen6
-
-skip8:
-	CMPQ BX, $0x03
-	JHI  skip12
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job13
-	JMP        chosen6
-
-skip12:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job14
-	JMP        chosen6
-
-skip7:
-	CMPQ BX, $0x06
-	JHI  skip15
-	CMPQ BX, $0x05
-	JHI  skip16
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job17:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job17
-	JMP        chosen6
-
-skip16:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job18
-	JMP        chosen6
-
-skip15:
-	CMPQ BX, $0x07
-	JHI  skip19
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job20:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job20
-	JMP        chosen6
-
-skip19:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	VPMINUQ    Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	LEAQ       Job__size+0(BX), BX
-	DECQ       SI
-	JNE        job21
-
-chosen6:
-skip2:
-	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip23
-	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip24
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job25:
-	MOVL    Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q  $0x40, CX, DI
-	ADDQ    Job_Bulb+0(DX), DI
-	IMUL3Q  $0x40, SI, SI
-	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip26
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk27:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VPSUBW  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk27
-
-skip26:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job25
-	JMP  chosen22
-
-skip24:
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job28:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare29
-
-back30:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	VPBROADCASTD Job_GuardBias+0(DX), Z3
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (DI), Z5
-	VPSUBW       Z4, Z5, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      (SI), Z6
-	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z6
-	VPMULHW      Z1, Z5, Z5
-	VPADDW       Z5, Z4, Z4
-	VPCMPUW      $0x01, Z7, Z6, K1
-	VPSUBW       Z0, Z4, K1, Z4
-	VANDPS       Z2, Z6, Z5
-	VORPS        Z3, Z5, Z5
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, (SI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip31
-	MOVQ         Stage_Chunks+0(AX), R9
-
-chunk32:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk32
-
-skip31:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job28
-	JMP  chosen22
-
-skip23:
-	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip33
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job34:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare35
-
-back36:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	VPBROADCASTD Job_GuardBias+0(DX), Z3
-	VMOVUPS      (R8), Z4
-	VMOVUPS      (DI), Z5
-	VPSUBW       Z4, Z5, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      (SI), Z6
-	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R9, R9
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare37
-
-back38:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip39
-	MOVQ    Stage_Chunks+0(AX), R9
-
-chunk40:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R10, R10
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	NEGQ    R10
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R11
-	POPCNTL R11, R11
-	ADDQ    R11, R10
-	ADDQ    R10, Job_Stalled+0(DX)
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare41
-
-back42:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
-	DECQ    R9
-	CMPQ    R9, $0x01
-	JNE     chunk40
-
-skip39:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job34
-	JMP  chosen22
-
-skip33:
-	MOVL         $0xffffffff, DX
-	VPBROADCASTD DX, Z0
-	MOVQ         Stage_Jobs+0(AX), DX
-	MOVQ         Stage_Jobs+8(AX), BX
-
-job43:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare44
-
-back45:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, R8
-	ADDQ         Job_Weights+0(DX), R8
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Guards+0(DX), SI
-	VPBROADCASTD Job_Rate+0(DX), Z1
-	VPBROADCASTD Job_GuardMask+0(DX), Z2
-	MOVL         Job_Dither+0(DX), R9
-	MOVQ         R9, R10
-	SHLL         $0x0d, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHRL         $0x11, R10
-	XORL         R10, R9
-	MOVQ         R9, R10
-	SHLL         $0x05, R10
-	XORL         R10, R9
-	MOVL         R9, Job_Dither+0(DX)
-	MOVQ         Stage_Lanes+0(AX), R9
-	VPBROADCASTW Job_Dither+0(DX), Z3
-	VPBROADCASTW Job_Dither+2(DX), Z4
-	VMOVUPS      (R8), Z5
-	VMOVUPS      (DI), Z6
-	VPSUBW       Z5, Z6, Z6
-	VMOVUPS      Z6, (DI)
-	VMOVUPS      (SI), Z7
-	VPMULLW      (R9), Z4, Z8
-	VPADDW       Z8, Z3, Z8
-	VPSRLW       Job_GuardShift+0(DX), Z8, Z8
-	VORPS        Z8, Z7, Z7
-	VPMULLW      Z1, Z6, Z8
-	VPADDW       Z8, Z7, Z7
-	VPMULHW      Z1, Z6, Z6
-	VPADDW       Z6, Z5, Z5
-	VPCMPUW      $0x01, Z8, Z7, K1
-	VPSUBW       Z0, Z5, K1, Z5
-	VANDPS       Z2, Z7, Z6
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare46
-
-back47:
-	VMOVUPS Z5, (R8)
-	VMOVUPS Z6, (SI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip48
-	MOVQ    Stage_Chunks+0(AX), R10
-
-chunk49:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), R8
-	ADDQ    Stage_Stride+0(AX), SI
-	ADDQ    $0x40, R9
-	VMOVUPS (R8), Z5
-	VMOVUPS (DI), Z6
-	VPSUBW  Z5, Z6, Z6
-	VMOVUPS Z6, (DI)
-	VMOVUPS (SI), Z7
-	VPMULLW (R9), Z4, Z8
-	VPADDW  Z8, Z3, Z8
-	VPSRLW  Job_GuardShift+0(DX), Z8, Z8
-	VORPS   Z8, Z7, Z7
-	VPMULLW Z1, Z6, Z8
-	VPADDW  Z8, Z7, Z7
-	VPMULHW Z1, Z6, Z6
-	VPADDW  Z6, Z5, Z5
-	VPCMPUW $0x01, Z8, Z7, K1
-	VPSUBW  Z0, Z5, K1, Z5
-	VANDPS  Z2, Z7, Z6
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare50
-
-back51:
-	VMOVUPS Z5, (R8)
-	VMOVUPS Z6, (SI)
-	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk49
-
-skip48:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job43
-
-chosen22:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip52
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job53:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, SI, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         SI, R8
-	SHRQ         $0x05, R8
-	IMULQ        Stage_TileBytes+0(AX), R8
-	ADDQ         Job_Tiles+0(DX), R8
-	MOVQ         SI, R9
-	ANDQ         $0x1f, R9
-	VXORPS       Z0, Z0, Z0
-	VPBROADCASTD literal0x01000100<>+0(SB), Z1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk54:
-	VMOVUPS    (DI), Z2
-	VPADDW     Z1, Z2, Z3
-	VPDPWSSD   Z2, Z3, Z0
-	VPMOVWB    Z2, Job_Scratch+0(DX)
-	MOVL       Job_Scratch+0(DX), R11
-	MOVL       R11, (R8)(R9*4)
-	MOVL       Job_Scratch+4(DX), R11
-	MOVL       R11, 128(R8)(R9*4)
-	MOVL       Job_Scratch+8(DX), R11
-	MOVL       R11, 256(R8)(R9*4)
-	MOVL       Job_Scratch+12(DX), R11
-	MOVL       R11, 384(R8)(R9*4)
-	MOVL       Job_Scratch+16(DX), R11
-	MOVL       R11, 512(R8)(R9*4)
-	MOVL       Job_Scratch+20(DX), R11
-	MOVL       R11, 640(R8)(R9*4)
-	MOVL       Job_Scratch+24(DX), R11
-	MOVL       R11, 768(R8)(R9*4)
-	MOVL       Job_Scratch+28(DX), R11
-	MOVL       R11, 896(R8)(R9*4)
-	ADDQ       Stage_Stride+0(AX), DI
-	ADDQ       $0x00000400, R8
-	DECQ       R10
-	JNE        chunk54
-	VSHUFI64X2 $0x4e, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMQ     $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPSRLQ     $0x20, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       Job_Norms+0(DX), DI
-	VMOVD      X0, (DI)(SI*4)
-	MOVQ       CX, DI
-	ANDQ       $-8, DI
-
-later55:
-	IMUL3Q   $0x40, SI, R8
-	ADDQ     Job_Weights+0(DX), R8
-	IMUL3Q   $0x40, DI, R9
-	ADDQ     Job_Bulb+0(DX), R9
-	VMOVUPS  (R8), Z0
-	VPSUBW   (R9), Z0, Z1
-	VPMADDWD Z1, Z1, Z1
-	VPSUBW   64(R9), Z0, Z2
-	VPMADDWD Z2, Z2, Z2
-	VPSUBW   128(R9), Z0, Z3
-	VPMADDWD Z3, Z3, Z3
-	VPSUBW   192(R9), Z0, Z4
-	VPMADDWD Z4, Z4, Z4
-	VPSUBW   256(R9), Z0, Z5
-	VPMADDWD Z5, Z5, Z5
-	VPSUBW   320(R9), Z0, Z6
-	VPMADDWD Z6, Z6, Z6
-	VPSUBW   384(R9), Z0, Z7
-	VPMADDWD Z7, Z7, Z7
-	VPSUBW   448(R9), Z0, Z0
-	VPMADDWD Z0, Z0, Z0
-	CMPQ     Stage_Chunks+0(AX), $0x01
-	JEQ      skip56
-	MOVQ     Stage_Chunks+0(AX), R10
-
-chunk57:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ     Stage_Stride+0(AX), R8
-	VMOVUPS  (R8), Z8
-	VPSUBW   (R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z1
-	VPSUBW   64(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z2
-	VPSUBW   128(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z3
-	VPSUBW   192(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z4
-	VPSUBW   256(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z5
-	VPSUBW   320(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z6
-	VPSUBW   384(R9), Z8, Z9
-	VPDPWSSD Z9, Z9, Z7
-	VPSUBW   448(R9), Z8, Z8
-	VPDPWSSD Z8, Z8, Z0
-	DECQ     R10
-	CMPQ     R10, $0x01
-	JNE      chunk57
-
-skip56:
-	VSHUFI64X2  $0x44, Z3, Z1, Z8
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VPADDD      Z8, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VPADDD      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VPADDD      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VPADDD      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z0, Z6, Z3
-	VSHUFI64X2  $0xee, Z0, Z6, Z0
-	VPADDD      Z3, Z0, Z0
-	VSHUFI64X2  $0x88, Z0, Z2, Z3
-	VSHUFI64X2  $0xdd, Z0, Z2, Z0
-	VPADDD      Z3, Z0, Z0
-	VPUNPCKLQDQ Z0, Z1, Z2
-	VPUNPCKHQDQ Z0, Z1, Z0
-	VPADDD      Z2, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVUPS     Z0, Job_Scratch+0(DX)
-	MOVQ        DI, R8
-	IMULQ       Stage_TableBytes+0(AX), R8
-	ADDQ        Job_Table+0(DX), R8
-	MOVL        Job_Scratch+0(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+8(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+16(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+24(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+32(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+40(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+48(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+56(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	ADDQ        $0x08, DI
-	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later55
-	LEAQ        Job__size+0(DX), DX
-	DECQ        BX
-	JNE         job53
-
-skip52:
-	ADDQ $0x01, CX
-	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
-	VZEROUPPER
-	RET
-
-rare29:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve58:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve58
-	MOVQ (DI)(SI*8), R8
-	JMP  back30
-
-rare35:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve59:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve59
-	MOVQ (DI)(SI*8), R8
-	JMP  back36
-
-rare37:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back38
-
-rare41:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
-	JMP          back42
-
-rare44:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve60:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve60
-	MOVQ (DI)(SI*8), R8
-	JMP  back45
-
-rare46:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back47
-
-rare50:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z7
-	VPBROADCASTD Job_MinWeight+0(DX), Z8
-	VPMAXSW      Z8, Z5, Z8
-	VPMINSW      Z7, Z8, Z7
-	VPCMPW       $0x04, Z7, Z5, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z5, Z7, Z8
-	VPSRAW       $0x0f, Z8, Z8
-	VANDPS       Z2, Z8, Z8
-	VORPS        Z8, Z6, Z6
-	VPSUBW       Z7, Z5, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VANDNPS      Z6, Z5, Z6
-	VMOVAPS      Z7, Z5
-	JMP          back51
-
-// func tabulateFloatsAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tabulateFloatsAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	MOVQ Stage_Jobs+0(AX), CX
-	MOVQ Stage_Jobs+8(AX), DX
-
-job1:
-	XORL BX, BX
-
-cue2:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Z0
-	VMULPS  Z0, Z0, Z0
-	VMOVUPS 64(SI), Z1
-	VMULPS  Z1, Z1, Z1
-	VMOVUPS 128(SI), Z2
-	VMULPS  Z2, Z2, Z2
-	VMOVUPS 192(SI), Z3
-	VMULPS  Z3, Z3, Z3
-	VMOVUPS 256(SI), Z4
-	VMULPS  Z4, Z4, Z4
-	VMOVUPS 320(SI), Z5
-	VMULPS  Z5, Z5, Z5
-	VMOVUPS 384(SI), Z6
-	VMULPS  Z6, Z6, Z6
-	VMOVUPS 448(SI), Z7
-	VMULPS  Z7, Z7, Z7
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip3
-	MOVQ    Stage_Chunks+0(AX), DI
-
-chunk4:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z0, Z0
-	VMOVUPS 64(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z1, Z1
-	VMOVUPS 128(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z2, Z2
-	VMOVUPS 192(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z3, Z3
-	VMOVUPS 256(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z4, Z4
-	VMOVUPS 320(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z5, Z5
-	VMOVUPS 384(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z6, Z6
-	VMOVUPS 448(SI), Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z7, Z7
-	DECQ    DI
-	CMPQ    DI, $0x01
-	JNE     chunk4
-
-skip3:
-	VSHUFI64X2  $0x44, Z2, Z0, Z8
-	VSHUFI64X2  $0xee, Z2, Z0, Z0
-	VADDPS      Z8, Z0, Z0
-	VSHUFI64X2  $0x44, Z6, Z4, Z2
-	VSHUFI64X2  $0xee, Z6, Z4, Z4
-	VADDPS      Z2, Z4, Z2
-	VSHUFI64X2  $0x88, Z2, Z0, Z4
-	VSHUFI64X2  $0xdd, Z2, Z0, Z0
-	VADDPS      Z4, Z0, Z0
-	VSHUFI64X2  $0x44, Z3, Z1, Z2
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VADDPS      Z2, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z2
-	VSHUFI64X2  $0xee, Z7, Z5, Z3
-	VADDPS      Z2, Z3, Z2
-	VSHUFI64X2  $0x88, Z2, Z1, Z3
-	VSHUFI64X2  $0xdd, Z2, Z1, Z1
-	VADDPS      Z3, Z1, Z1
-	VPUNPCKLQDQ Z1, Z0, Z2
-	VPUNPCKHQDQ Z1, Z0, Z0
-	VADDPS      Z2, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VPMOVQD     Z0, Y0
-	VMOVUPS     Y0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x08, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue2
-	MOVQ        Job_Tiles+0(CX), BX
-	XORL        SI, SI
-
-tile5:
-	XORL DI, DI
-
-cue6:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	IMUL3Q $0x40, DI, R8
-	ADDQ   Job_Bulb+0(CX), R8
-	MOVQ   BX, R9
-	MOVQ   Stage_Chunks+0(AX), R10
-
-chunk7:
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VPBROADCASTD (R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 64(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 128(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 192(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 256(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 320(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 384(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 448(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      128(R9), Z16
-	VMOVUPS      192(R9), Z17
-	VPBROADCASTD 4(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 68(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 132(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 196(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 260(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 324(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 388(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 452(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      256(R9), Z16
-	VMOVUPS      320(R9), Z17
-	VPBROADCASTD 8(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 72(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 136(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 200(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 264(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 328(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 392(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 456(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      384(R9), Z16
-	VMOVUPS      448(R9), Z17
-	VPBROADCASTD 12(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 76(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 140(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 204(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 268(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 332(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 396(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 460(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      512(R9), Z16
-	VMOVUPS      576(R9), Z17
-	VPBROADCASTD 16(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 80(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 144(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 208(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 272(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 336(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 400(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 464(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      640(R9), Z16
-	VMOVUPS      704(R9), Z17
-	VPBROADCASTD 20(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 84(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 148(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 212(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 276(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 340(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 404(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 468(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      768(R9), Z16
-	VMOVUPS      832(R9), Z17
-	VPBROADCASTD 24(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 88(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 152(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 216(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 280(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 344(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 408(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 472(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      896(R9), Z16
-	VMOVUPS      960(R9), Z17
-	VPBROADCASTD 28(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 92(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 156(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 220(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 284(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 348(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 412(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 476(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1024(R9), Z16
-	VMOVUPS      1088(R9), Z17
-	VPBROADCASTD 32(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 96(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 160(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 224(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 288(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 352(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 416(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 480(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1152(R9), Z16
-	VMOVUPS      1216(R9), Z17
-	VPBROADCASTD 36(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 100(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 164(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 228(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 292(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 356(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 420(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 484(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1280(R9), Z16
-	VMOVUPS      1344(R9), Z17
-	VPBROADCASTD 40(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 104(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 168(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 232(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 296(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 360(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 424(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 488(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1408(R9), Z16
-	VMOVUPS      1472(R9), Z17
-	VPBROADCASTD 44(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 108(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 172(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 236(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 300(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 364(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 428(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 492(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1536(R9), Z16
-	VMOVUPS      1600(R9), Z17
-	VPBROADCASTD 48(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 112(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 176(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 240(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 304(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 368(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 432(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 496(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1664(R9), Z16
-	VMOVUPS      1728(R9), Z17
-	VPBROADCASTD 52(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 116(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 180(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 244(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 308(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 372(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 436(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 500(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1792(R9), Z16
-	VMOVUPS      1856(R9), Z17
-	VPBROADCASTD 56(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 120(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 184(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 248(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 312(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 376(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 440(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 504(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	VMOVUPS      1920(R9), Z16
-	VMOVUPS      1984(R9), Z17
-	VPBROADCASTD 60(R8), Z18
-	VFMADD231PS  Z16, Z18, Z0
-	VFMADD231PS  Z17, Z18, Z8
-	VPBROADCASTD 124(R8), Z18
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z9
-	VPBROADCASTD 188(R8), Z18
-	VFMADD231PS  Z16, Z18, Z2
-	VFMADD231PS  Z17, Z18, Z10
-	VPBROADCASTD 252(R8), Z18
-	VFMADD231PS  Z16, Z18, Z3
-	VFMADD231PS  Z17, Z18, Z11
-	VPBROADCASTD 316(R8), Z18
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z12
-	VPBROADCASTD 380(R8), Z18
-	VFMADD231PS  Z16, Z18, Z5
-	VFMADD231PS  Z17, Z18, Z13
-	VPBROADCASTD 444(R8), Z18
-	VFMADD231PS  Z16, Z18, Z6
-	VFMADD231PS  Z17, Z18, Z14
-	VPBROADCASTD 508(R8), Z18
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z15
-	ADDQ         $0x00000800, R9
-	LEAQ         const_BulbRows*const_ChunkBytes+0(R8), R8
-	DECQ         R10
-	JNE          chunk7
-	MOVQ         Job_Norms+0(CX), R8
-	MOVQ         DI, R9
-	IMULQ        Stage_TableBytes+0(AX), R9
-	ADDQ         Job_Table+0(CX), R9
-	VPBROADCASTD Job_Energies+0(CX)(DI*4), Z16
-	VADDPS       Z0, Z0, Z0
-	VADDPS       (R8)(SI*4), Z16, Z17
-	VSUBPS       Z0, Z17, Z0
-	VMOVUPS      Z0, (R9)(SI*4)
-	VADDPS       Z8, Z8, Z0
-	VADDPS       64(R8)(SI*4), Z16, Z8
-	VSUBPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+4(CX)(DI*4), Z0
-	VADDPS       Z1, Z1, Z1
-	VADDPS       (R8)(SI*4), Z0, Z8
-	VSUBPS       Z1, Z8, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z9, Z9, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+8(CX)(DI*4), Z0
-	VADDPS       Z2, Z2, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z10, Z10, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+12(CX)(DI*4), Z0
-	VADDPS       Z3, Z3, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z11, Z11, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+16(CX)(DI*4), Z0
-	VADDPS       Z4, Z4, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z12, Z12, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+20(CX)(DI*4), Z0
-	VADDPS       Z5, Z5, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z13, Z13, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+24(CX)(DI*4), Z0
-	VADDPS       Z6, Z6, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z14, Z14, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	VPBROADCASTD Job_Energies+28(CX)(DI*4), Z0
-	VADDPS       Z7, Z7, Z1
-	VADDPS       (R8)(SI*4), Z0, Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (R9)(SI*4)
-	VADDPS       Z15, Z15, Z1
-	VADDPS       64(R8)(SI*4), Z0, Z0
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R9)(SI*4)
-	ADDQ         Stage_TableBytes+0(AX), R9
-	ADDQ         $0x08, DI
-	CMPQ         DI, Stage_Cues+0(AX)
-	JLT          cue6
-	ADDQ         Stage_TileBytes+0(AX), BX
-	ADDQ         $0x20, SI
-	CMPQ         SI, Stage_Subnet+0(AX)
-	JLT          tile5
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
-	VZEROUPPER
-	RET
-
-// func sampleFloatsAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·sampleFloatsAVX512(SB), NOSPLIT, $0-8
-	MOVQ p+0(FP), AX
-	XORL CX, CX
-
-cue1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
-	MOVQ Stage_Subnet+0(AX), DX
-	DECQ DX
-	ANDQ $-8, DX
-	JEQ  skip3
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job4:
-	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-	MOVQ         CX, R11
-	IMULQ        Stage_TableBytes+0(AX), R11
-	ADDQ         Job_Table+0(BX), R11
-
-group5:
-	LEAQ         (R8)(DI*1), R12
-	VPMOVZXDQ    (R11)(R12*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R10)(R12*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group5
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job4
-
-skip3:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip7
-	CMPQ    BX, $0x02
-	JHI     skip8
-	CMPQ    BX, $0x01
-	JHI     skip9
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job10:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job10
-	JMP          chosen6
-
-skip9:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job11:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job11
-	JMP          chosen6
-
-skip8:
-	CMPQ BX, $0x03
-	JHI  skip12
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job13
-	JMP          chosen6
-
-skip12:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job14:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job14
-	JMP          chosen6
-
-skip7:
-	CMPQ BX, $0x06
-	JHI  skip15
-	CMPQ BX, $0x05
-	JHI  skip16
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job17:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job17
-	JMP          chosen6
-
-skip16:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job18:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job18
-	JMP          chosen6
-
-skip15:
-	CMPQ BX, $0x07
-	JHI  skip19
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job20:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job20
-	JMP          chosen6
-
-skip19:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job21:
-	MOVL         Job_Firsts+0(BX)(CX*4), DI
-	LEAQ         (DI)(DX*1), R8
-	MOVQ         Job_Wins+0(BX), R9
-	MOVQ         CX, R10
-	IMULQ        Stage_TableBytes+0(AX), R10
-	ADDQ         Job_Table+0(BX), R10
-	VPMOVZXDQ    (R10)(R8*4), Z1
-	VXORPS       Z2, Z2, Z2
-	VMAXPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job21
-
-chosen6:
-skip2:
-	XORL DX, DX
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job22:
-	MOVQ         CX, DI
-	IMULQ        Stage_TableBytes+0(AX), DI
-	ADDQ         Job_Table+0(BX), DI
-	MOVQ         Job_Wins+0(BX), R8
-	MOVL         Job_Cells+0(BX)(CX*4), R9
-	VPBROADCASTD Stage_Doubt+0(AX), Z0
-	VADDPS       Z0, Z0, Z1
-	VPBROADCASTD literal0x40400000<>+0(SB), Z2
-	VMULPS       Z2, Z0, Z0
-	VPBROADCASTD Job_Energies+0(BX)(CX*4), Z2
-	VMULPS       Z2, Z0, Z0
-	VPBROADCASTD literal0x03aa2425<>+0(SB), Z2
-	VADDPS       Z2, Z0, Z0
-	VPBROADCASTD literal0x3f800000<>+0(SB), Z2
-	VADDPS       Z1, Z2, Z2
-	VPBROADCASTD literal0x3f800000<>+0(SB), Z3
-	VSUBPS       Z1, Z3, Z1
-	VPBROADCASTD (DI)(R9*4), Z3
-	VMULPS       Z2, Z3, Z2
-	VADDPS       Z0, Z2, Z2
-	VPBROADCASTD (R8)(R9*8), Z3
-	VCVTDQ2PS    Z3, Z3
-	VMULPS       Z3, Z2, Z2
-	XORL         R9, R9
-
-rival23:
-	VPMOVZXDQ (DI)(R9*4), Z3
-	VMULPS    Z1, Z3, Z3
-	VSUBPS    Z0, Z3, Z3
-	VCVTDQ2PS (R8)(R9*8), Z4
-	VMULPS    Z4, Z3, Z3
-	VCMPPS    $0x0a, Z2, Z3, K1
-	KMOVW     K1, R10
-	ANDL      $0x00005555, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, DX
-	ADDQ      $0x08, R9
-	CMPQ      R9, Stage_Subnet+0(AX)
-	JLT       rival23
-	LEAQ      Job__size+0(BX), BX
-	DECQ      SI
-	JNE       job22
-	CMPQ      DX, Stage_Jobs+8(AX)
-	JEQ       skip24
-	MOVQ      Stage_Subnet+0(AX), DX
-	DECQ      DX
-	ANDQ      $-8, DX
-	JEQ       skip25
-	MOVQ      Stage_Jobs+0(AX), BX
-	MOVQ      Stage_Jobs+8(AX), SI
-
-job26:
-	VPBROADCASTQ Stage_NoKey+0(AX), Z0
-	XORL         DI, DI
-	MOVL         Job_Firsts+0(BX)(CX*4), R8
-	MOVQ         Stage_Tags+0(AX), R9
-	MOVQ         Job_Wins+0(BX), R10
-
-group27:
-	LEAQ    (R8)(DI*1), R11
-	IMUL3Q  $0x40, CX, R12
-	ADDQ    Job_Bulb+0(BX), R12
-	IMUL3Q  $0x40, R11, R13
-	ADDQ    Job_Weights+0(BX), R13
-	VMOVUPS (R12), Z1
-	VSUBPS  (R13), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R13), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R13), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R13), Z1, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R13), Z1, Z6
-	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R13), Z1, Z7
-	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R13), Z1, Z8
-	VMULPS  Z8, Z8, Z8
-	VSUBPS  448(R13), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip28
-	MOVQ    Stage_Chunks+0(AX), R14
-
-chunk29:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R12), R12
-	ADDQ    Stage_Stride+0(AX), R13
-	VMOVUPS (R12), Z9
-	VSUBPS  (R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z2, Z2
-	VSUBPS  64(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z3, Z3
-	VSUBPS  128(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z4, Z4
-	VSUBPS  192(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z5, Z5
-	VSUBPS  256(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z6, Z6
-	VSUBPS  320(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z7, Z7
-	VSUBPS  384(R13), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z8, Z8
-	VSUBPS  448(R13), Z9, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z1, Z1
-	DECQ    R14
-	CMPQ    R14, $0x01
-	JNE     chunk29
-
-skip28:
-	VSHUFI64X2   $0x44, Z4, Z2, Z9
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z9, Z2, Z2
-	VSHUFI64X2   $0x44, Z8, Z6, Z4
-	VSHUFI64X2   $0xee, Z8, Z6, Z6
-	VADDPS       Z4, Z6, Z4
-	VSHUFI64X2   $0x88, Z4, Z2, Z6
-	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VADDPS       Z6, Z2, Z2
-	VSHUFI64X2   $0x44, Z5, Z3, Z4
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z4, Z3, Z3
-	VSHUFI64X2   $0x44, Z1, Z7, Z4
-	VSHUFI64X2   $0xee, Z1, Z7, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z3, Z4
-	VSHUFI64X2   $0xdd, Z1, Z3, Z1
-	VADDPS       Z4, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R10)(R11*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        (R9)(DI*8), Z1, Z1
-	VPMINUQ      Z1, Z0, Z0
-	ADDQ         $0x08, DI
-	CMPQ         DI, DX
-	JNE          group27
-	VMOVUPS      Z0, Job_BestKeys+0(BX)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job26
-
-skip25:
-	MOVQ    Stage_Tags+0(AX), BX
-	VMOVUPS (BX)(DX*8), Z0
-	MOVQ    Stage_Subnet+0(AX), BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x04
-	JHI     skip31
-	CMPQ    BX, $0x02
-	JHI     skip32
-	CMPQ    BX, $0x01
-	JHI     skip33
-	MOVQ    Stage_Jobs+0(AX), BX
-	MOVQ    Stage_Jobs+8(AX), SI
-
-job34:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip35
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk36:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z2
-	VSUBPS  (R11), Z2, Z2
-	VMULPS  Z2, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk36
-
-skip35:
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z1, Z2
-	VPUNPCKHQDQ  Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job34
-	JMP          chosen30
-
-skip33:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job37:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip38
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk39:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z3
-	VSUBPS  (R11), Z3, Z4
-	VMULPS  Z4, Z4, Z4
-	VADDPS  Z4, Z2, Z2
-	VSUBPS  64(R11), Z3, Z3
-	VMULPS  Z3, Z3, Z3
-	VADDPS  Z3, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk39
-
-skip38:
-	VSHUFI64X2   $0x4e, Z2, Z2, Z3
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VSHUFI64X2   $0x4e, Z1, Z1, Z3
-	VADDPS       Z3, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job37
-	JMP          chosen30
-
-skip32:
-	CMPQ BX, $0x03
-	JHI  skip40
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job41:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip42
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk43:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z4
-	VSUBPS  (R11), Z4, Z5
-	VMULPS  Z5, Z5, Z5
-	VADDPS  Z5, Z2, Z2
-	VSUBPS  64(R11), Z4, Z5
-	VMULPS  Z5, Z5, Z5
-	VADDPS  Z5, Z3, Z3
-	VSUBPS  128(R11), Z4, Z4
-	VMULPS  Z4, Z4, Z4
-	VADDPS  Z4, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk43
-
-skip42:
-	VSHUFI64X2   $0x44, Z1, Z2, Z4
-	VSHUFI64X2   $0xee, Z1, Z2, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z2
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VSHUFI64X2   $0x4e, Z3, Z3, Z2
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job41
-	JMP          chosen30
-
-skip40:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job44:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip45
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk46:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z5
-	VSUBPS  (R11), Z5, Z6
-	VMULPS  Z6, Z6, Z6
-	VADDPS  Z6, Z2, Z2
-	VSUBPS  64(R11), Z5, Z6
-	VMULPS  Z6, Z6, Z6
-	VADDPS  Z6, Z3, Z3
-	VSUBPS  128(R11), Z5, Z6
-	VMULPS  Z6, Z6, Z6
-	VADDPS  Z6, Z4, Z4
-	VSUBPS  192(R11), Z5, Z5
-	VMULPS  Z5, Z5, Z5
-	VADDPS  Z5, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk46
-
-skip45:
-	VSHUFI64X2   $0x44, Z4, Z2, Z5
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z5, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z4
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VSHUFI64X2   $0x44, Z1, Z3, Z4
-	VSHUFI64X2   $0xee, Z1, Z3, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z1, Z3
-	VSHUFI64X2   $0xdd, Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job44
-	JMP          chosen30
-
-skip31:
-	CMPQ BX, $0x06
-	JHI  skip47
-	CMPQ BX, $0x05
-	JHI  skip48
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job49:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip50
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk51:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z6
-	VSUBPS  (R11), Z6, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z2, Z2
-	VSUBPS  64(R11), Z6, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z3, Z3
-	VSUBPS  128(R11), Z6, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z4, Z4
-	VSUBPS  192(R11), Z6, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z5, Z5
-	VSUBPS  256(R11), Z6, Z6
-	VMULPS  Z6, Z6, Z6
-	VADDPS  Z6, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk51
-
-skip50:
-	VSHUFI64X2   $0x44, Z4, Z2, Z6
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z6, Z2, Z2
-	VSHUFI64X2   $0x4e, Z1, Z1, Z4
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z2, Z4
-	VSHUFI64X2   $0xdd, Z1, Z2, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x88, Z2, Z2, Z3
-	VSHUFI64X2   $0xdd, Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job49
-	JMP          chosen30
-
-skip48:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job52:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R11), Z1, Z6
-	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip53
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk54:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z7
-	VSUBPS  (R11), Z7, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z2, Z2
-	VSUBPS  64(R11), Z7, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z3, Z3
-	VSUBPS  128(R11), Z7, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z4, Z4
-	VSUBPS  192(R11), Z7, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z5, Z5
-	VSUBPS  256(R11), Z7, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z6, Z6
-	VSUBPS  320(R11), Z7, Z7
-	VMULPS  Z7, Z7, Z7
-	VADDPS  Z7, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk54
-
-skip53:
-	VSHUFI64X2   $0x44, Z4, Z2, Z7
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z7, Z2, Z2
-	VSHUFI64X2   $0x4e, Z6, Z6, Z4
-	VADDPS       Z4, Z6, Z4
-	VSHUFI64X2   $0x88, Z4, Z2, Z6
-	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VADDPS       Z6, Z2, Z2
-	VSHUFI64X2   $0x44, Z5, Z3, Z4
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z4, Z3, Z3
-	VSHUFI64X2   $0x4e, Z1, Z1, Z4
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z3, Z4
-	VSHUFI64X2   $0xdd, Z1, Z3, Z1
-	VADDPS       Z4, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job52
-	JMP          chosen30
-
-skip47:
-	CMPQ BX, $0x07
-	JHI  skip55
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job56:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R11), Z1, Z6
-	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R11), Z1, Z7
-	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip57
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk58:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z8
-	VSUBPS  (R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z2, Z2
-	VSUBPS  64(R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z3, Z3
-	VSUBPS  128(R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z4, Z4
-	VSUBPS  192(R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z5, Z5
-	VSUBPS  256(R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z6, Z6
-	VSUBPS  320(R11), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z7, Z7
-	VSUBPS  384(R11), Z8, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk58
-
-skip57:
-	VSHUFI64X2   $0x44, Z4, Z2, Z8
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z8, Z2, Z2
-	VSHUFI64X2   $0x44, Z1, Z6, Z4
-	VSHUFI64X2   $0xee, Z1, Z6, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z2, Z4
-	VSHUFI64X2   $0xdd, Z1, Z2, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x44, Z5, Z3, Z2
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VSHUFI64X2   $0x4e, Z7, Z7, Z3
-	VADDPS       Z3, Z7, Z3
-	VSHUFI64X2   $0x88, Z3, Z2, Z4
-	VSHUFI64X2   $0xdd, Z3, Z2, Z2
-	VADDPS       Z4, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job56
-	JMP          chosen30
-
-skip55:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job59:
-	MOVL    Job_Firsts+0(BX)(CX*4), DI
-	LEAQ    (DI)(DX*1), R8
-	MOVQ    Job_Wins+0(BX), R9
-	IMUL3Q  $0x40, CX, R10
-	ADDQ    Job_Bulb+0(BX), R10
-	IMUL3Q  $0x40, R8, R11
-	ADDQ    Job_Weights+0(BX), R11
-	VMOVUPS (R10), Z1
-	VSUBPS  (R11), Z1, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  64(R11), Z1, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  128(R11), Z1, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  192(R11), Z1, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  256(R11), Z1, Z6
-	VMULPS  Z6, Z6, Z6
-	VSUBPS  320(R11), Z1, Z7
-	VMULPS  Z7, Z7, Z7
-	VSUBPS  384(R11), Z1, Z8
-	VMULPS  Z8, Z8, Z8
-	VSUBPS  448(R11), Z1, Z1
-	VMULPS  Z1, Z1, Z1
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip60
-	MOVQ    Stage_Chunks+0(AX), R12
-
-chunk61:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ    Stage_Stride+0(AX), R11
-	VMOVUPS (R10), Z9
-	VSUBPS  (R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z2, Z2
-	VSUBPS  64(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z3, Z3
-	VSUBPS  128(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z4, Z4
-	VSUBPS  192(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z5, Z5
-	VSUBPS  256(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z6, Z6
-	VSUBPS  320(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z7, Z7
-	VSUBPS  384(R11), Z9, Z10
-	VMULPS  Z10, Z10, Z10
-	VADDPS  Z10, Z8, Z8
-	VSUBPS  448(R11), Z9, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z1, Z1
-	DECQ    R12
-	CMPQ    R12, $0x01
-	JNE     chunk61
-
-skip60:
-	VSHUFI64X2   $0x44, Z4, Z2, Z9
-	VSHUFI64X2   $0xee, Z4, Z2, Z2
-	VADDPS       Z9, Z2, Z2
-	VSHUFI64X2   $0x44, Z8, Z6, Z4
-	VSHUFI64X2   $0xee, Z8, Z6, Z6
-	VADDPS       Z4, Z6, Z4
-	VSHUFI64X2   $0x88, Z4, Z2, Z6
-	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VADDPS       Z6, Z2, Z2
-	VSHUFI64X2   $0x44, Z5, Z3, Z4
-	VSHUFI64X2   $0xee, Z5, Z3, Z3
-	VADDPS       Z4, Z3, Z3
-	VSHUFI64X2   $0x44, Z1, Z7, Z4
-	VSHUFI64X2   $0xee, Z1, Z7, Z1
-	VADDPS       Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z3, Z4
-	VSHUFI64X2   $0xdd, Z1, Z3, Z1
-	VADDPS       Z4, Z1, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	VADDPS       Z3, Z1, Z1
-	VPSRLQ       $0x20, Z1, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    (R9)(R8*8), Z2
-	VMULPS       Z2, Z1, Z1
-	VPBROADCASTQ Stage_IndexSpan+0(AX), Z2
-	VPMULUDQ     Z2, Z1, Z1
-	VORPS        Z0, Z1, Z1
-	VPMINUQ      Job_BestKeys+0(BX), Z1, Z1
-	VSHUFI64X2   $0x4e, Z1, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPERMQ       $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z2
-	VPMINUQ      Z2, Z1, Z1
-	VMOVD        X1, R8
-	ANDL         Stage_IndexMask+0(AX), R8
-	ADDL         DI, R8
-	MOVL         R8, Job_Cells+0(BX)(CX*4)
-	LEAQ         Job__size+0(BX), BX
-	DECQ         SI
-	JNE          job59
-
-chosen30:
-skip24:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip63
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job64:
-	MOVL    Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q  $0x40, CX, DI
-	ADDQ    Job_Bulb+0(DX), DI
-	IMUL3Q  $0x40, SI, SI
-	ADDQ    Job_Weights+0(DX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VSUBPS  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip65
-	MOVQ    Stage_Chunks+0(AX), R8
-
-chunk66:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Z0
-	VMOVUPS (DI), Z1
-	VSUBPS  Z0, Z1, Z0
-	VMOVUPS Z0, (DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk66
-
-skip65:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job64
-	JMP  chosen62
-
-skip63:
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job67:
-	MOVL Job_Cells+0(DX)(CX*4), SI
-	MOVQ Job_Wins+0(DX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare68
-
-back69:
-	ADDQ         Job_WinStep+0(DX), R8
-	MOVQ         R8, (DI)(SI*8)
-	IMUL3Q       $0x40, CX, DI
-	ADDQ         Job_Bulb+0(DX), DI
-	IMUL3Q       $0x40, SI, SI
-	ADDQ         Job_Weights+0(DX), SI
-	VPBROADCASTD Job_Alpha+0(DX), Z0
-	VMOVUPS      (SI), Z1
-	VMOVUPS      (DI), Z2
-	VSUBPS       Z1, Z2, Z2
-	VMULPS       Z0, Z2, Z3
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z2, (DI)
-	CMPQ         Stage_Chunks+0(AX), $0x01
-	JEQ          skip70
-	MOVQ         Stage_Chunks+0(AX), R8
-
-chunk71:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(AX), SI
-	VMOVUPS (SI), Z1
-	VMOVUPS (DI), Z2
-	VSUBPS  Z1, Z2, Z2
-	VMULPS  Z0, Z2, Z3
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z2, (DI)
-	DECQ    R8
-	CMPQ    R8, $0x01
-	JNE     chunk71
-
-skip70:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job67
-
-chosen62:
-	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip72
-	MOVQ Stage_Jobs+0(AX), DX
-	MOVQ Stage_Jobs+8(AX), BX
-
-job73:
-	MOVL         Job_Cells+0(DX)(CX*4), SI
-	IMUL3Q       $0x40, SI, DI
-	ADDQ         Job_Weights+0(DX), DI
-	MOVQ         SI, R8
-	SHRQ         $0x05, R8
-	IMULQ        Stage_TileBytes+0(AX), R8
-	ADDQ         Job_Tiles+0(DX), R8
-	MOVQ         SI, R9
-	ANDQ         $0x1f, R9
-	VXORPS       Z0, Z0, Z0
-	VPBROADCASTD literal0x01000100<>+0(SB), Z1
-	MOVQ         Stage_Chunks+0(AX), R10
-
-chunk74:
-	VMOVUPS     (DI), Z1
-	VFMADD231PS Z1, Z1, Z0
-	MOVL        (DI), R11
-	MOVL        R11, (R8)(R9*4)
-	MOVL        4(DI), R11
-	MOVL        R11, 128(R8)(R9*4)
-	MOVL        8(DI), R11
-	MOVL        R11, 256(R8)(R9*4)
-	MOVL        12(DI), R11
-	MOVL        R11, 384(R8)(R9*4)
-	MOVL        16(DI), R11
-	MOVL        R11, 512(R8)(R9*4)
-	MOVL        20(DI), R11
-	MOVL        R11, 640(R8)(R9*4)
-	MOVL        24(DI), R11
-	MOVL        R11, 768(R8)(R9*4)
-	MOVL        28(DI), R11
-	MOVL        R11, 896(R8)(R9*4)
-	MOVL        32(DI), R11
-	MOVL        R11, 1024(R8)(R9*4)
-	MOVL        36(DI), R11
-	MOVL        R11, 1152(R8)(R9*4)
-	MOVL        40(DI), R11
-	MOVL        R11, 1280(R8)(R9*4)
-	MOVL        44(DI), R11
-	MOVL        R11, 1408(R8)(R9*4)
-	MOVL        48(DI), R11
-	MOVL        R11, 1536(R8)(R9*4)
-	MOVL        52(DI), R11
-	MOVL        R11, 1664(R8)(R9*4)
-	MOVL        56(DI), R11
-	MOVL        R11, 1792(R8)(R9*4)
-	MOVL        60(DI), R11
-	MOVL        R11, 1920(R8)(R9*4)
-	ADDQ        Stage_Stride+0(AX), DI
-	ADDQ        $0x00000800, R8
-	DECQ        R10
-	JNE         chunk74
-	VSHUFI64X2  $0x4e, Z0, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VPERMQ      $0x4e, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VPSHUFD     $0x4e, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	MOVQ        Job_Norms+0(DX), DI
-	VMOVD       X0, (DI)(SI*4)
-	MOVQ        CX, DI
-	ANDQ        $-8, DI
-
-later75:
-	IMUL3Q  $0x40, SI, R8
-	ADDQ    Job_Weights+0(DX), R8
-	IMUL3Q  $0x40, DI, R9
-	ADDQ    Job_Bulb+0(DX), R9
-	VMOVUPS (R8), Z0
-	VSUBPS  (R9), Z0, Z1
-	VMULPS  Z1, Z1, Z1
-	VSUBPS  64(R9), Z0, Z2
-	VMULPS  Z2, Z2, Z2
-	VSUBPS  128(R9), Z0, Z3
-	VMULPS  Z3, Z3, Z3
-	VSUBPS  192(R9), Z0, Z4
-	VMULPS  Z4, Z4, Z4
-	VSUBPS  256(R9), Z0, Z5
-	VMULPS  Z5, Z5, Z5
-	VSUBPS  320(R9), Z0, Z6
-	VMULPS  Z6, Z6, Z6
-	VSUBPS  384(R9), Z0, Z7
-	VMULPS  Z7, Z7, Z7
-	VSUBPS  448(R9), Z0, Z0
-	VMULPS  Z0, Z0, Z0
-	CMPQ    Stage_Chunks+0(AX), $0x01
-	JEQ     skip76
-	MOVQ    Stage_Chunks+0(AX), R10
-
-chunk77:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
-	ADDQ    Stage_Stride+0(AX), R8
-	VMOVUPS (R8), Z8
-	VSUBPS  (R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z1, Z1
-	VSUBPS  64(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z2, Z2
-	VSUBPS  128(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z3, Z3
-	VSUBPS  192(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z4, Z4
-	VSUBPS  256(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z5, Z5
-	VSUBPS  320(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z6, Z6
-	VSUBPS  384(R9), Z8, Z9
-	VMULPS  Z9, Z9, Z9
-	VADDPS  Z9, Z7, Z7
-	VSUBPS  448(R9), Z8, Z8
-	VMULPS  Z8, Z8, Z8
-	VADDPS  Z8, Z0, Z0
-	DECQ    R10
-	CMPQ    R10, $0x01
-	JNE     chunk77
-
-skip76:
-	VSHUFI64X2  $0x44, Z3, Z1, Z8
-	VSHUFI64X2  $0xee, Z3, Z1, Z1
-	VADDPS      Z8, Z1, Z1
-	VSHUFI64X2  $0x44, Z7, Z5, Z3
-	VSHUFI64X2  $0xee, Z7, Z5, Z5
-	VADDPS      Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z3, Z1, Z5
-	VSHUFI64X2  $0xdd, Z3, Z1, Z1
-	VADDPS      Z5, Z1, Z1
-	VSHUFI64X2  $0x44, Z4, Z2, Z3
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VADDPS      Z3, Z2, Z2
-	VSHUFI64X2  $0x44, Z0, Z6, Z3
-	VSHUFI64X2  $0xee, Z0, Z6, Z0
-	VADDPS      Z3, Z0, Z0
-	VSHUFI64X2  $0x88, Z0, Z2, Z3
-	VSHUFI64X2  $0xdd, Z0, Z2, Z0
-	VADDPS      Z3, Z0, Z0
-	VPUNPCKLQDQ Z0, Z1, Z2
-	VPUNPCKHQDQ Z0, Z1, Z0
-	VADDPS      Z2, Z0, Z0
-	VPSRLQ      $0x20, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVUPS     Z0, Job_Scratch+0(DX)
-	MOVQ        DI, R8
-	IMULQ       Stage_TableBytes+0(AX), R8
-	ADDQ        Job_Table+0(DX), R8
-	MOVL        Job_Scratch+0(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+8(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+16(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+24(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+32(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+40(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+48(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	MOVL        Job_Scratch+56(DX), R9
-	MOVL        R9, (R8)(SI*4)
-	ADDQ        Stage_TableBytes+0(AX), R8
-	ADDQ        $0x08, DI
-	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later75
-	LEAQ        Job__size+0(DX), DX
-	DECQ        BX
-	JNE         job73
-
-skip72:
-	ADDQ $0x01, CX
-	CMPQ CX, Stage_Cues+0(AX)
-	JLT  cue1
-	VZEROUPPER
-	RET
-
-rare68:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve78:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve78
-	MOVQ (DI)(SI*8), R8
-	JMP  back69
-
-DATA literal0x40400000<>+0(SB)/4, $0x40400000
-GLOBL literal0x40400000<>(SB), RODATA|NOPTR, $4
-
-DATA literal0x03aa2425<>+0(SB)/4, $0x03aa2425
-GLOBL literal0x03aa2425<>(SB), RODATA|NOPTR, $4
 
 // func convertAVX512(p *byte)
 // Requires: AVX, AVX512F, POPCNT
@@ -13274,19 +17174,20 @@ job1:
 
 chunk2:
 	MOVQ DI, R10
-	XORL R11, R11
+	MOVQ Stage_Cues+0(AX), R11
+	XORL R12, R12
 
-cue3:
+count3:
 	VMOVUPS      (R10), Z0
 	VPBROADCASTD Chip_DAC+0(BX), Z1
 	VPBROADCASTD Chip_DAC+4(BX), Z2
 	VMAXPS       Z1, Z0, Z1
 	VMINPS       Z2, Z1, Z1
 	VCMPPS       $0x04, Z0, Z1, K1
-	KMOVW        K1, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	KMOVW        K1, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VPBROADCASTD Chip_DAC+8(BX), Z0
 	VADDPS       Z0, Z1, Z1
 	VSUBPS       Z0, Z1, Z0
@@ -13301,9 +17202,9 @@ cue3:
 	VADDPS       const_InputRow*const_ChunkBytes+64(SI), Z0, Z0
 	VMOVUPS      Z0, (R10)
 	ADDQ         $0x40, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue3
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count3
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
 	DECQ         R9
@@ -13346,7 +17247,7 @@ chunk2:
 	MOVQ         R11, R14
 	XORL         R15, R15
 
-cue3:
+count3:
 	VPBROADCASTD Stage_CounterStep+0(AX), Z7
 	VPADDD       Z7, Z6, Z8
 	VPADDD       Z7, Z8, Z9
@@ -13453,7 +17354,7 @@ cue3:
 	LEAQ         const_StateNoise*const_ChunkBytes+4*const_Noises*const_ChunkBytes+0(R14), R14
 	ADDQ         $0x04, R15
 	CMPQ         R15, Stage_Cues+0(AX)
-	JLT          cue3
+	JLT          count3
 	LEAQ         const_BulbRows*const_ChunkBytes+0(R10), R10
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R11), R11
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
@@ -13472,7 +17373,7 @@ chunk5:
 	MOVQ R8, R11
 	XORL R12, R12
 
-cue6:
+count6:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R11), Z6
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R11), Z7
 	VMOVUPS      const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R11), Z8
@@ -13505,7 +17406,7 @@ cue6:
 	LEAQ         const_StateNoise*const_ChunkBytes+4*const_Noises*const_ChunkBytes+0(R11), R11
 	ADDQ         $0x04, R12
 	CMPQ         R12, Stage_Cues+0(AX)
-	JLT          cue6
+	JLT          count6
 	LEAQ         const_BulbRows*const_ChunkBytes+0(SI), SI
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(R8), R8
 	DECQ         R9
@@ -13523,7 +17424,7 @@ chunk8:
 	MOVQ SI, R10
 	XORL R11, R11
 
-cue9:
+count9:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Z6
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R10), Z7
 	VMOVUPS      const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R10), Z8
@@ -13588,7 +17489,7 @@ cue9:
 	LEAQ         const_StateNoise*const_ChunkBytes+4*const_Noises*const_ChunkBytes+0(R10), R10
 	ADDQ         $0x04, R11
 	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue9
+	JLT          count9
 	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(SI), SI
 	DECQ         R8
@@ -13607,7 +17508,7 @@ chunk11:
 	MOVQ SI, R10
 	XORL R11, R11
 
-cue12:
+count12:
 	VMOVUPS      const_StateNoise*const_ChunkBytes+0*const_Noises*const_ChunkBytes+0(R10), Z7
 	VMOVUPS      const_StateNoise*const_ChunkBytes+1*const_Noises*const_ChunkBytes+0(R10), Z9
 	VMOVUPS      const_StateNoise*const_ChunkBytes+2*const_Noises*const_ChunkBytes+0(R10), Z11
@@ -13688,66 +17589,66 @@ cue12:
 	LEAQ         const_StateNoise*const_ChunkBytes+4*const_Noises*const_ChunkBytes+0(R10), R10
 	ADDQ         $0x04, R11
 	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue12
+	JLT          count12
 	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
 	LEAQ         const_BulbRows*const_Noises*const_ChunkBytes+0(SI), SI
 	DECQ         R8
 	JNE          chunk11
 
 skip10:
-	XORL BX, BX
+	MOVQ Stage_Cues+0(AX), BX
+	XORL SI, SI
 
-cue13:
-	IMUL3Q  $0x40, BX, SI
-	ADDQ    Job_Bulb+0(CX), SI
-	VMOVUPS (SI), Z0
+count13:
+	IMUL3Q  $0x40, SI, DI
+	ADDQ    Job_Bulb+0(CX), DI
+	MOVQ    Stage_Chunks+0(AX), R8
+	VMOVUPS (DI), Z0
 	VMULPS  Z0, Z0, Z0
-	VMOVUPS 64(SI), Z1
+	VMOVUPS 64(DI), Z1
 	VMULPS  Z1, Z1, Z1
-	VMOVUPS 128(SI), Z2
+	VMOVUPS 128(DI), Z2
 	VMULPS  Z2, Z2, Z2
-	VMOVUPS 192(SI), Z3
+	VMOVUPS 192(DI), Z3
 	VMULPS  Z3, Z3, Z3
-	VMOVUPS 256(SI), Z4
+	VMOVUPS 256(DI), Z4
 	VMULPS  Z4, Z4, Z4
-	VMOVUPS 320(SI), Z5
+	VMOVUPS 320(DI), Z5
 	VMULPS  Z5, Z5, Z5
-	VMOVUPS 384(SI), Z6
+	VMOVUPS 384(DI), Z6
 	VMULPS  Z6, Z6, Z6
-	VMOVUPS 448(SI), Z7
+	VMOVUPS 448(DI), Z7
 	VMULPS  Z7, Z7, Z7
-	CMPQ    Stage_Chunks+0(AX), $0x01
+	DECQ    R8
 	JEQ     skip14
-	MOVQ    Stage_Chunks+0(AX), DI
 
 chunk15:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(SI), SI
-	VMOVUPS (SI), Z8
+	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
+	VMOVUPS (DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z0, Z0
-	VMOVUPS 64(SI), Z8
+	VMOVUPS 64(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z1, Z1
-	VMOVUPS 128(SI), Z8
+	VMOVUPS 128(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z2, Z2
-	VMOVUPS 192(SI), Z8
+	VMOVUPS 192(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z3, Z3
-	VMOVUPS 256(SI), Z8
+	VMOVUPS 256(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z4, Z4
-	VMOVUPS 320(SI), Z8
+	VMOVUPS 320(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z5, Z5
-	VMOVUPS 384(SI), Z8
+	VMOVUPS 384(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z6, Z6
-	VMOVUPS 448(SI), Z8
+	VMOVUPS 448(DI), Z8
 	VMULPS  Z8, Z8, Z8
 	VADDPS  Z8, Z7, Z7
-	DECQ    DI
-	CMPQ    DI, $0x01
+	DECQ    R8
 	JNE     chunk15
 
 skip14:
@@ -13775,10 +17676,10 @@ skip14:
 	VPSRLQ      $0x20, Z0, Z1
 	VADDPS      Z1, Z0, Z0
 	VPMOVQD     Z0, Y0
-	VMOVUPS     Y0, Job_Energies+0(CX)(BX*4)
-	ADDQ        $0x08, BX
-	CMPQ        BX, Stage_Cues+0(AX)
-	JLT         cue13
+	VMOVUPS     Y0, Job_Energies+0(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, BX
+	JLT         count13
 	MOVL        Stage_CounterStep+0(AX), BX
 	IMULQ       Stage_Cues+0(AX), BX
 	ADDL        BX, Job_Counter+0(CX)
@@ -13787,9 +17688,6 @@ skip14:
 	JNE         job1
 	VZEROUPPER
 	RET
-
-DATA literal0x7feb352d<>+0(SB)/4, $0x7feb352d
-GLOBL literal0x7feb352d<>(SB), RODATA|NOPTR, $4
 
 DATA literal0x2f800000<>+0(SB)/4, $0x2f800000
 GLOBL literal0x2f800000<>(SB), RODATA|NOPTR, $4
@@ -13804,19 +17702,20 @@ TEXT ·amplifyAVX512(SB), NOSPLIT, $0-8
 job1:
 	MOVQ Job_Chip+0(CX), BX
 	MOVQ Chip_Lines+0(BX), SI
-	XORL SI, SI
+	MOVQ Stage_Cues+0(AX), SI
+	XORL DI, DI
 
-cue2:
-	VMOVUPS      Job_Gains+0(CX)(SI*4), Z0
+count2:
+	VMOVUPS      Job_Gains+0(CX)(DI*4), Z0
 	VPBROADCASTD Chip_Amplifier+0(BX), Z1
 	VMULPS       Z1, Z0, Z1
 	VPBROADCASTD literal0x3f800000<>+0(SB), Z2
 	VADDPS       Z2, Z1, Z1
 	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Job_TrueGains+0(CX)(SI*4)
-	ADDQ         $0x10, SI
-	CMPQ         SI, Stage_Cues+0(AX)
-	JLT          cue2
+	VMOVUPS      Z0, Job_TrueGains+0(CX)(DI*4)
+	ADDQ         $0x10, DI
+	CMPQ         DI, SI
+	JLT          count2
 	LEAQ         Job__size+0(CX), CX
 	DECQ         DX
 	JNE          job1
@@ -13832,11 +17731,12 @@ job3:
 
 chunk4:
 	MOVQ DI, R10
-	XORL R11, R11
+	MOVQ Stage_Cues+0(AX), R11
+	XORL R12, R12
 
-cue5:
+count5:
 	VMOVUPS      (R10), Z0
-	VPBROADCASTD Job_TrueGains+0(CX)(R11*4), Z1
+	VPBROADCASTD Job_TrueGains+0(CX)(R12*4), Z1
 	VMULPS       Z1, Z0, Z0
 	VPBROADCASTD Chip_Amplifier+4(BX), Z1
 	VPBROADCASTD literal0x80000000<>+0(SB), Z2
@@ -13844,15 +17744,15 @@ cue5:
 	VMAXPS       Z2, Z0, Z2
 	VMINPS       Z1, Z2, Z1
 	VCMPPS       $0x04, Z0, Z1, K1
-	KMOVW        K1, R12
-	ANDL         $0x0000ffff, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, R8
+	KMOVW        K1, R13
+	ANDL         $0x0000ffff, R13
+	POPCNTL      R13, R13
+	ADDQ         R13, R8
 	VMOVUPS      Z1, (R10)
 	ADDQ         $0x40, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, Stage_Cues+0(AX)
-	JLT          cue5
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
+	JLT          count5
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
 	LEAQ         const_LineRows*const_ChunkBytes+0(SI), SI
 	DECQ         R9
@@ -13878,13 +17778,13 @@ job1:
 	VPBROADCASTD literal0x4e800000<>+0(SB), Z3
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
 
-chunk2:
-	MOVQ BX, DI
-	XORL R8, R8
-
-cue3:
-	VMOVUPS      (DI), Z4
+count2:
+	MOVQ         BX, R9
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Z4
 	VMULPS       Z2, Z4, Z4
 	VPBROADCASTD literal0x80000000<>+0(SB), Z5
 	VXORPS       Z5, Z3, Z5
@@ -13897,34 +17797,58 @@ cue3:
 	VCVTDQ2PS    Z4, Z4
 	VXORPS       Z6, Z6, Z6
 	VCMPPS       $0x04, Z4, Z6, K1
-	KMOVW        K1, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Z5, (DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	KMOVW        K1, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Z5, (R9)
+	DECQ         R10
+	JEQ          skip3
+
+chunk4:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS      (R9), Z4
+	VMULPS       Z2, Z4, Z4
+	VPBROADCASTD literal0x80000000<>+0(SB), Z5
+	VXORPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z4, Z4
+	VMINPS       Z3, Z4, Z4
+	VCVTPS2DQ    Z4, Z4
+	VPMAXSD      Z0, Z4, Z5
+	VPMINSD      Z1, Z5, Z5
+	VPSUBD       Z5, Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VXORPS       Z6, Z6, Z6
+	VCMPPS       $0x04, Z4, Z6, K1
+	KMOVW        K1, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Z5, (R9)
+	DECQ         R10
+	JNE          chunk4
+
+skip3:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count2
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET
 
 DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
-// func sampleWideAVX512(p *byte)
+// func sampleWideDirectAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·sampleWideAVX512(SB), NOSPLIT, $0-8
+TEXT ·sampleWideDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
 
-cue1:
+count1:
 	MOVQ Stage_Subnet+0(CX), AX
 	DECQ AX
 	ANDQ $-8, AX
@@ -13952,6 +17876,7 @@ group4:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   Stage_Chunks+0(CX), R11
+	MOVQ   Stage_Stride+0(CX), R12
 
 chunk5:
 	VMOVUPS     (R10), Z8
@@ -14004,7 +17929,7 @@ chunk5:
 	VPADDQ      Z8, Z9, Z8
 	VPADDQ      Z8, Z7, Z7
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R10), R10
-	ADDQ        Stage_Stride+0(CX), R9
+	ADDQ        R12, R9
 	DECQ        R11
 	JNE         chunk5
 	VSHUFI64X2  $0x44, Z2, Z0, Z8
@@ -14057,6 +17982,7 @@ job10:
 	ADDQ   Job_Weights+0(DX), DI
 	VXORPS Z0, Z0, Z0
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk11:
 	VMOVUPS     (R8), Z1
@@ -14067,7 +17993,7 @@ chunk11:
 	VPADDQ      Z1, Z2, Z1
 	VPADDQ      Z1, Z0, Z0
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk11
 	VSHUFI64X2  $0x4e, Z0, Z0, Z1
@@ -14099,6 +18025,7 @@ job12:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk13:
 	VMOVUPS     (R8), Z2
@@ -14115,7 +18042,7 @@ chunk13:
 	VPADDQ      Z2, Z3, Z2
 	VPADDQ      Z2, Z1, Z1
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk13
 	VSHUFI64X2  $0x4e, Z0, Z0, Z2
@@ -14155,6 +18082,7 @@ job15:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk16:
 	VMOVUPS     (R8), Z3
@@ -14177,7 +18105,7 @@ chunk16:
 	VPADDQ      Z3, Z4, Z3
 	VPADDQ      Z3, Z2, Z2
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk16
 	VSHUFI64X2  $0x44, Z2, Z0, Z3
@@ -14217,6 +18145,7 @@ job17:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk18:
 	VMOVUPS     (R8), Z4
@@ -14245,7 +18174,7 @@ chunk18:
 	VPADDQ      Z4, Z5, Z4
 	VPADDQ      Z4, Z3, Z3
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk18
 	VSHUFI64X2  $0x44, Z2, Z0, Z4
@@ -14291,6 +18220,7 @@ job21:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk22:
 	VMOVUPS     (R8), Z5
@@ -14325,7 +18255,7 @@ chunk22:
 	VPADDQ      Z5, Z6, Z5
 	VPADDQ      Z5, Z4, Z4
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk22
 	VSHUFI64X2  $0x44, Z2, Z0, Z5
@@ -14370,6 +18300,7 @@ job23:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk24:
 	VMOVUPS     (R8), Z6
@@ -14410,7 +18341,7 @@ chunk24:
 	VPADDQ      Z6, Z7, Z6
 	VPADDQ      Z6, Z5, Z5
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk24
 	VSHUFI64X2  $0x44, Z2, Z0, Z6
@@ -14460,6 +18391,7 @@ job26:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk27:
 	VMOVUPS     (R8), Z7
@@ -14506,7 +18438,7 @@ chunk27:
 	VPADDQ      Z7, Z8, Z7
 	VPADDQ      Z7, Z6, Z6
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk27
 	VSHUFI64X2  $0x44, Z2, Z0, Z7
@@ -14556,6 +18488,7 @@ job28:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk29:
 	VMOVUPS     (R8), Z8
@@ -14608,7 +18541,7 @@ chunk29:
 	VPADDQ      Z8, Z9, Z8
 	VPADDQ      Z8, Z7, Z7
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
-	ADDQ        Stage_Stride+0(CX), DI
+	ADDQ        R10, DI
 	DECQ        R9
 	JNE         chunk29
 	VSHUFI64X2  $0x44, Z2, Z0, Z8
@@ -14685,14 +18618,15 @@ job34:
 	IMUL3Q $0x40, SI, SI
 	ADDQ   Job_Guards+0(AX), SI
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk35:
 	VMOVUPS (DI), Z0
 	VPSUBD  (R8), Z0, Z0
 	VMOVUPS Z0, (DI)
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    Stage_Stride+0(CX), R8
-	ADDQ    Stage_Stride+0(CX), SI
+	ADDQ    R10, R8
+	ADDQ    R10, SI
 	DECQ    R9
 	JNE     chunk35
 	LEAQ    Job__size+0(AX), AX
@@ -14721,6 +18655,7 @@ back38:
 	IMUL3Q $0x40, SI, SI
 	ADDQ   Job_Guards+0(AX), SI
 	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R10
 
 chunk39:
 	VMOVUPS      (DI), Z0
@@ -14738,8 +18673,8 @@ chunk39:
 	VPSRAVD      Z1, Z0, Z0
 	VMOVUPS      Z0, (R8)
 	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         Stage_Stride+0(CX), R8
-	ADDQ         Stage_Stride+0(CX), SI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
 	DECQ         R9
 	JNE          chunk39
 	LEAQ         Job__size+0(AX), AX
@@ -14749,7 +18684,7 @@ chunk39:
 chosen32:
 	ADDQ $0x01, BX
 	CMPQ BX, Stage_Cues+0(CX)
-	JLT  cue1
+	JLT  count1
 	VZEROUPPER
 	RET
 
@@ -14790,44 +18725,72 @@ job1:
 	VPBROADCASTQ X4, Z4
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
 
-chunk2:
-	MOVQ BX, DI
-	XORL R8, R8
-
-cue3:
-	VMOVUPS      (DI), Z5
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z6
-	VPMULDQ      Z6, Z5, Z7
+count2:
+	MOVQ         BX, R9
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z5
+	MOVQ         SI, R10
+	VMOVUPS      (R9), Z6
+	VPMULDQ      Z5, Z6, Z7
 	VPADDQ       Z2, Z7, Z7
 	VPSRLVQ      Z3, Z7, Z7
 	VANDPS       Z4, Z7, Z7
-	VPSRLQ       $0x20, Z5, Z5
-	VPMULDQ      Z6, Z5, Z5
-	VPADDQ       Z2, Z5, Z5
-	VPSRLVQ      Z3, Z5, Z5
-	VPSLLQ       $0x20, Z5, Z5
-	VORPS        Z7, Z5, Z5
-	VPMAXSD      Z0, Z5, Z6
-	VPMINSD      Z1, Z6, Z6
-	VPSUBD       Z6, Z5, Z5
-	VCVTDQ2PS    Z5, Z5
-	VXORPS       Z7, Z7, Z7
-	VCMPPS       $0x04, Z5, Z7, K1
-	KMOVW        K1, R9
-	ANDL         $0x0000ffff, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(CX)
-	VMOVUPS      Z6, (DI)
-	ADDQ         $0x40, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, Stage_Cues+0(AX)
-	JLT          cue3
-	LEAQ         const_BulbRows*const_ChunkBytes+0(BX), BX
-	DECQ         SI
-	JNE          chunk2
-	LEAQ         Job__size+0(CX), CX
-	DECQ         DX
-	JNE          job1
+	VPSRLQ       $0x20, Z6, Z6
+	VPMULDQ      Z5, Z6, Z6
+	VPADDQ       Z2, Z6, Z6
+	VPSRLVQ      Z3, Z6, Z6
+	VPSLLQ       $0x20, Z6, Z6
+	VORPS        Z7, Z6, Z6
+	VPMAXSD      Z0, Z6, Z7
+	VPMINSD      Z1, Z7, Z7
+	VPSUBD       Z7, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VXORPS       Z8, Z8, Z8
+	VCMPPS       $0x04, Z6, Z8, K1
+	KMOVW        K1, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(CX)
+	VMOVUPS      Z7, (R9)
+	DECQ         R10
+	JEQ          skip3
+
+chunk4:
+	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS   (R9), Z6
+	VPMULDQ   Z5, Z6, Z7
+	VPADDQ    Z2, Z7, Z7
+	VPSRLVQ   Z3, Z7, Z7
+	VANDPS    Z4, Z7, Z7
+	VPSRLQ    $0x20, Z6, Z6
+	VPMULDQ   Z5, Z6, Z6
+	VPADDQ    Z2, Z6, Z6
+	VPSRLVQ   Z3, Z6, Z6
+	VPSLLQ    $0x20, Z6, Z6
+	VORPS     Z7, Z6, Z6
+	VPMAXSD   Z0, Z6, Z7
+	VPMINSD   Z1, Z7, Z7
+	VPSUBD    Z7, Z6, Z6
+	VCVTDQ2PS Z6, Z6
+	VXORPS    Z8, Z8, Z8
+	VCMPPS    $0x04, Z6, Z8, K1
+	KMOVW     K1, R11
+	ANDL      $0x0000ffff, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, Job_Saturated+0(CX)
+	VMOVUPS   Z7, (R9)
+	DECQ      R10
+	JNE       chunk4
+
+skip3:
+	ADDQ $0x40, BX
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  count2
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
 	VZEROUPPER
 	RET

@@ -61,3 +61,10 @@ type Chip struct {
 	// Whether it uses its ADCs and they are nonlinear, and whether it has uniform noise and read noise.
 	Converts, Bends, Jitters, Noisy bool
 }
+
+// SetDraws makes room for the noises of a block.
+func (s *Stage) SetDraws() {
+	for i := range s.Jobs {
+		s.Jobs[i].States = make([]Chunk, s.Chunks*BulbRows*Noises)
+	}
+}

@@ -8,6 +8,7 @@
 package kernel
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -16,13 +17,6 @@ import (
 
 // Block is the most cues that one call takes.
 const Block = 32
-
-// The draws of noise in one sample.
-const (
-	UpdateDraw    = 0
-	ResidualDraw  = 1
-	FirstCellDraw = 2 // and one more for each further cell of the subnet
-)
 
 // Numbers is the arithmetic of a set of kernels.
 type Numbers uint8
@@ -40,20 +34,21 @@ const (
 // Set is the kernels for one kind of arithmetic on one instruction set.
 type Set struct {
 	Sense   func(*Stage) // Bulb ← the Rows of Cues
-	Sample  func(*Stage) // Cells ← the winners; they learn; Bulb ← the residuals
+	Convert func(*Stage) // Analog and Wide, after Sense: Bulb ← what the converters make of it
 	Gain    func(*Stage) // Gains ← equation 6 of Bulb; nil for Wide
 	Rescale func(*Stage) // Bulb ← Gains × Bulb
 
-	InWords, InBytes Tabled // Short and Ideal have the first, and Short under AVX-512 the second
-
-	Convert func(*Stage) // Analog and Wide, after Sense: Bulb ← what the converters make of it
-	Hold    func(*Stage) // Analog, before Sample: Bulb ← that with its noise; States ← the sample's other noises
+	Direct      Method
+	Tabled      Method // Short and Ideal, after [Stage.SetTables]
+	TabledBytes Method // the same for Short of up to 8 bits, under AVX-512
+	TiledBytes  Method // as that, but fills the table a cue at a time, so that learning leaves nothing to mend
 }
 
-// Tabled is the kernels for a stage that [Stage.SetTables] has prepared.
-type Tabled struct {
-	Tabulate func(*Stage) // Table ← the distance of each cue from each cell
-	Sample   func(*Stage) // as Set.Sample, by the table, which it keeps up to date
+// Method is one way to take a block through a stage. All give the same bits.
+type Method struct {
+	Start   func(*Stage) // Tiles ← Weights, before the first block; may be nil
+	Prepare func(*Stage) // what is done for the whole block first: the table, or analog noise; may be nil
+	Sample  func(*Stage) // Cells ← the winners; they learn; Bulb ← the residuals
 }
 
 // The values of Stage.Learning.
@@ -62,6 +57,13 @@ const (
 	Plain      = 1
 	Watched    = 2 // as Plain, but counts stalled updates
 	Stochastic = 3 // rounds at random: to a last place, or to whole pulses
+)
+
+// The values of Job.Products.
+const (
+	LongProducts  = 0
+	ShortProducts = 1 // they fit an int16, and round to nearest
+	WholeProducts = 2 // they fit an int16, and the gain is always the first of Wholes
 )
 
 // Stage is one stage of several networks that have the same shape.
@@ -74,6 +76,7 @@ type Stage struct {
 	Chunks   int // in a row
 	RowBytes int // of a cue
 	Stride   int // bytes from a chunk of a weight to its next
+	BandGap  int // Noisy: more bytes to skip for each band of cells before a weight
 
 	Subnet    int // cells that compete
 	Cells     int // in all the subnets
@@ -82,12 +85,12 @@ type Stage struct {
 	NoKey     uint64 // above every key
 	Tags      []uint64
 
-	KeepsBulb bool // every job's rescaling would change nothing
-	Bounded   bool // Watched and Stochastic: some job's weights can overflow
-	Narrows   bool // Short: some job rounds its distances
-	WordBits  int  // Short and Long: the most of any job
-	Span      int  // Long: chunks whose squares fit in 32-bit sums
+	Bounded  bool // Watched and Stochastic: some job's weights can overflow
+	Narrows  bool // Short: some job rounds its distances
+	WordBits int  // Short and Long: the most of any job
+	Span     int  // Long: chunks whose squares fit in 32-bit sums
 
+	TileChunks            int     // in a row of a tile
 	TileBytes, TableBytes int     // from a tile to the next, and from a row of a table to the next; 0 without tables
 	Doubt                 float32 // in a table of floats, as a share of ‖x‖² + ‖w‖²
 
@@ -96,29 +99,34 @@ type Stage struct {
 	Multipliers []uint32           // with noise: of each draw
 	CounterStep uint32             // with noise: from cue to cue
 	Normal      *analogsim.Octaves // Analog
+
+	Sources []Source // Noisy
 }
 
 // Job is one network's part in a [Stage].
 type Job struct {
-	BestKeys [8]uint64 // of the cells before the last group
+	Keys *Chunk // the least in each lane, of the cells before the last group
 
 	Bulb, Weights []Chunk
 	Guards        []Chunk // the guard bits, at the top of each lane, with GuardBias beneath; Wide: the stored weights
-	States        []Chunk // scratch for the noise
+	States        []Chunk // scratch for the noise; Noisy: that of its Source
 	Wins          []uint64
 	Cues          []float32
 	Rows          *[Block]int32
 	Chip          *Chip
 
-	Tiles        []Chunk  // Weights again: for TileCells cells at a time, each lane of them all
-	Bytes        []Chunk  // Bulb again, for tiles of bytes, in the first half of each chunk
+	Tiles        []Chunk  // Weights again, for TileCells cells at a time
+	Bytes        []Chunk  // Bulb again, for tiles of bytes
+	Packed       []Chunk  // the winner again, in the lanes of a tile
 	Norms, Table []uint32 // the weights' squared norms; and for each cue, the distances
 
 	WinStep, WinFull   uint64 // one win and a full counter, as Wins holds them
 	Saturated, Stalled uint64
-	ShortProducts      uint64    // 1 if the bulb times its gain fits an int16, and rounds to nearest
+	Clipped            uint64    // Short and Long: what Rescale saturated, which is not in Saturated
+	Products           uint64    // how the bulb is multiplied by its gain
 	GuardShift         [2]uint64 // a shift count, as wide as the instruction reads it
 
+	GainUnit                            float32 // what a raw gain of 1 is worth; 0 where Gains are floats
 	Alpha, NoiseUnit, InputScale        float32
 	Numerator, Offset, MinGain, MaxGain float32 // equation 6 for floats
 
@@ -131,15 +139,24 @@ type Job struct {
 
 	MinWide, MaxWide, WideRate, StepBias, StepDrop int32
 
-	Scratch  [8]uint64
+	Normalizes, Rescales bool // whether Gain, and Rescale, have anything to do
+
 	Energies [Block]uint32 // of the bulb
 	Firsts   [Block]uint32 // where the subnet that competes begins
 	Cells    [Block]uint32 // its winner
 	Gains    [Block]uint32 // float32 bits, or for integers the raw gain
 
-	Wholes, Fractions [Block]Pair    // ShortProducts: the parts of Gains
+	Wholes, Fractions [Block]Pair    // the parts of Gains, unless there are LongProducts
 	TrueGains         [Block]float32 // Analog: what the amplifier makes of Gains
 	Distances         [Block]int64   // Wide: of the winners
+}
+
+// Gain returns the value of a cue's gain.
+func (j *Job) Gain(cue int) float32 {
+	if j.GainUnit == 0 {
+		return math.Float32frombits(j.Gains[cue])
+	}
+	return float32(j.Gains[cue]) * j.GainUnit
 }
 
 // Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
@@ -171,6 +188,6 @@ func (s *Stage) SetSubnet(cells int) {
 		s.Tags[i] = presentTag | uint64(i)
 	}
 	for i := range s.Jobs {
-		copy(s.Jobs[i].BestKeys[:], s.Tags[cells:])
+		s.Jobs[i].Keys = new(Chunk)
 	}
 }

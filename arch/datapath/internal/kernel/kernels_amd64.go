@@ -9,70 +9,105 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 	switch {
 	case level == simd.AVX512 && numbers == Ideal:
 		return Set{
-			Sense: senseFloatAVX512, Sample: sampleIdealAVX512, Gain: gainFloatAVX512, Rescale: rescaleFloatAVX512,
-			InWords: Tabled{tabulateFloatsAVX512, sampleFloatsAVX512},
+			Sense: senseFloatAVX512, Gain: gainFloatAVX512, Rescale: rescaleFloatAVX512,
+			Direct: Method{Sample: sampleIdealDirectAVX512},
+			Tabled: Method{Start: tileIdealTabledAVX512, Prepare: tabulateIdealTabledAVX512, Sample: sampleIdealTabledAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Noisy:
 		return Set{
-			Sense: senseFloatAVX512, Sample: sampleNoisyAVX512, Gain: gainFloatAVX512, Rescale: rescaleFloatAVX512,
+			Sense: senseFloatAVX512, Gain: gainFloatAVX512, Rescale: rescaleFloatAVX512,
+			Direct: Method{Sample: sampleNoisyDirectAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Short:
 		return Set{
-			Sense: senseIntAVX512, Sample: sampleShortAVX512, Gain: gainShortAVX512, Rescale: rescaleIntAVX512,
-			InWords: Tabled{tabulateWordsAVX512, sampleWordsAVX512}, InBytes: Tabled{tabulateBytesAVX512, sampleBytesAVX512},
+			Sense: senseIntAVX512, Gain: gainShortAVX512, Rescale: rescaleIntAVX512,
+			Direct:      Method{Sample: sampleShortDirectAVX512},
+			Tabled:      Method{Start: tileShortTabledAVX512, Prepare: tabulateShortTabledAVX512, Sample: sampleShortTabledAVX512},
+			TabledBytes: Method{Start: tileShortTabledBytesAVX512, Prepare: tabulateShortTabledBytesAVX512, Sample: sampleShortTabledBytesAVX512},
+			TiledBytes:  Method{Start: tileShortTiledBytesAVX512, Prepare: tabulateShortTiledBytesAVX512, Sample: sampleShortTiledBytesAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Long:
 		return Set{
-			Sense: senseIntAVX512, Sample: sampleLongAVX512, Gain: gainLongAVX512, Rescale: rescaleIntAVX512,
+			Sense: senseIntAVX512, Gain: gainLongAVX512, Rescale: rescaleIntAVX512,
+			Direct: Method{Sample: sampleLongDirectAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Analog:
 		return Set{
-			Sense: senseFloatAVX512, Sample: sampleAnalogAVX512, Gain: gainFloatAVX512, Rescale: amplifyAVX512,
-			Convert: convertAVX512, Hold: holdAVX512,
+			Sense: senseFloatAVX512, Convert: convertAVX512, Gain: gainFloatAVX512, Rescale: amplifyAVX512,
+			Direct: Method{Prepare: holdAVX512, Sample: sampleAnalogDirectAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Wide:
 		return Set{
-			Sense: senseFloatAVX512, Convert: quantizeAVX512, Sample: sampleWideAVX512, Rescale: rescaleWideAVX512,
+			Sense: senseFloatAVX512, Convert: quantizeAVX512, Rescale: rescaleWideAVX512,
+			Direct: Method{Sample: sampleWideDirectAVX512},
 		}, true
 	case level == simd.AVX2 && numbers == Ideal:
 		return Set{
-			Sense: senseFloatAVX2, Sample: sampleIdealAVX2, Gain: gainFloatAVX2, Rescale: rescaleFloatAVX2,
-			InWords: Tabled{tabulateFloatsAVX2, sampleFloatsAVX2},
+			Sense: senseFloatAVX2, Gain: gainFloatAVX2, Rescale: rescaleFloatAVX2,
+			Direct: Method{Sample: sampleIdealDirectAVX2},
+			Tabled: Method{Start: tileIdealTabledAVX2, Prepare: tabulateIdealTabledAVX2, Sample: sampleIdealTabledAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Noisy:
 		return Set{
-			Sense: senseFloatAVX2, Sample: sampleNoisyAVX2, Gain: gainFloatAVX2, Rescale: rescaleFloatAVX2,
+			Sense: senseFloatAVX2, Gain: gainFloatAVX2, Rescale: rescaleFloatAVX2,
+			Direct: Method{Sample: sampleNoisyDirectAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Short:
 		return Set{
-			Sense: senseIntAVX2, Sample: sampleShortAVX2, Gain: gainShortAVX2, Rescale: rescaleIntAVX2,
-			InWords: Tabled{tabulateWordsAVX2, sampleWordsAVX2},
+			Sense: senseIntAVX2, Gain: gainShortAVX2, Rescale: rescaleIntAVX2,
+			Direct: Method{Sample: sampleShortDirectAVX2},
+			Tabled: Method{Start: tileShortTabledAVX2, Prepare: tabulateShortTabledAVX2, Sample: sampleShortTabledAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Long:
 		return Set{
-			Sense: senseIntAVX2, Sample: sampleLongAVX2, Gain: gainLongAVX2, Rescale: rescaleIntAVX2,
+			Sense: senseIntAVX2, Gain: gainLongAVX2, Rescale: rescaleIntAVX2,
+			Direct: Method{Sample: sampleLongDirectAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Analog:
 		return Set{
-			Sense: senseFloatAVX2, Sample: sampleAnalogAVX2, Gain: gainFloatAVX2, Rescale: amplifyAVX2,
-			Convert: convertAVX2, Hold: holdAVX2,
+			Sense: senseFloatAVX2, Convert: convertAVX2, Gain: gainFloatAVX2, Rescale: amplifyAVX2,
+			Direct: Method{Prepare: holdAVX2, Sample: sampleAnalogDirectAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Wide:
 		return Set{
-			Sense: senseFloatAVX2, Convert: quantizeAVX2, Sample: sampleWideAVX2, Rescale: rescaleWideAVX2,
+			Sense: senseFloatAVX2, Convert: quantizeAVX2, Rescale: rescaleWideAVX2,
+			Direct: Method{Sample: sampleWideDirectAVX2},
 		}, true
 	}
 	return Set{}, false
 }
 
-// sampleIdealAVX512 is:
+// sampleIdealDirectAVX512 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleIdealAVX512(p *Stage)
+func sampleIdealDirectAVX512(p *Stage)
+
+// sampleIdealTabledAVX512 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleIdealTabledAVX512(p *Stage)
+
+// tileIdealTabledAVX512 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileIdealTabledAVX512(p *Stage)
+
+// tabulateIdealTabledAVX512 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateIdealTabledAVX512(p *Stage)
 
 // gainFloatAVX512 is:
 //
@@ -95,23 +130,92 @@ func senseFloatAVX512(p *Stage)
 //go:noescape
 func rescaleFloatAVX512(p *Stage)
 
-// sampleNoisyAVX512 is:
+// sampleNoisyDirectAVX512 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleNoisyAVX512(p *Stage)
+func sampleNoisyDirectAVX512(p *Stage)
 
-// sampleShortAVX512 is:
+// sampleShortDirectAVX512 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleShortAVX512(p *Stage)
+func sampleShortDirectAVX512(p *Stage)
+
+// sampleShortTabledAVX512 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleShortTabledAVX512(p *Stage)
+
+// tileShortTabledAVX512 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileShortTabledAVX512(p *Stage)
+
+// tabulateShortTabledAVX512 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateShortTabledAVX512(p *Stage)
+
+// sampleShortTabledBytesAVX512 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleShortTabledBytesAVX512(p *Stage)
+
+// tileShortTabledBytesAVX512 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileShortTabledBytesAVX512(p *Stage)
+
+// tabulateShortTabledBytesAVX512 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateShortTabledBytesAVX512(p *Stage)
+
+// sampleShortTiledBytesAVX512 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleShortTiledBytesAVX512(p *Stage)
+
+// tileShortTiledBytesAVX512 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileShortTiledBytesAVX512(p *Stage)
+
+// tabulateShortTiledBytesAVX512 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateShortTiledBytesAVX512(p *Stage)
 
 // gainShortAVX512 is:
 //
@@ -134,14 +238,14 @@ func senseIntAVX512(p *Stage)
 //go:noescape
 func rescaleIntAVX512(p *Stage)
 
-// sampleLongAVX512 is:
+// sampleLongDirectAVX512 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleLongAVX512(p *Stage)
+func sampleLongDirectAVX512(p *Stage)
 
 // gainLongAVX512 is:
 //
@@ -150,62 +254,14 @@ func sampleLongAVX512(p *Stage)
 //go:noescape
 func gainLongAVX512(p *Stage)
 
-// sampleAnalogAVX512 is:
+// sampleAnalogDirectAVX512 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleAnalogAVX512(p *Stage)
-
-// tabulateWordsAVX512 is:
-//
-//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
-//
-//go:noescape
-func tabulateWordsAVX512(p *Stage)
-
-// sampleWordsAVX512 is:
-//
-//	for each cue of the block:
-//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
-//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
-//
-//go:noescape
-func sampleWordsAVX512(p *Stage)
-
-// tabulateBytesAVX512 is:
-//
-//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
-//
-//go:noescape
-func tabulateBytesAVX512(p *Stage)
-
-// sampleBytesAVX512 is:
-//
-//	for each cue of the block:
-//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
-//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
-//
-//go:noescape
-func sampleBytesAVX512(p *Stage)
-
-// tabulateFloatsAVX512 is:
-//
-//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
-//
-//go:noescape
-func tabulateFloatsAVX512(p *Stage)
-
-// sampleFloatsAVX512 is:
-//
-//	for each cue of the block:
-//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
-//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
-//
-//go:noescape
-func sampleFloatsAVX512(p *Stage)
+func sampleAnalogDirectAVX512(p *Stage)
 
 // convertAVX512 is:
 //
@@ -235,12 +291,12 @@ func amplifyAVX512(p *Stage)
 //go:noescape
 func quantizeAVX512(p *Stage)
 
-// sampleWideAVX512 is:
+// sampleWideDirectAVX512 is:
 //
-//	as sampleShort; and Distances[cue] = the winner's
+//	as sampleShortDirect; and Distances[cue] = the winner's
 //
 //go:noescape
-func sampleWideAVX512(p *Stage)
+func sampleWideDirectAVX512(p *Stage)
 
 // rescaleWideAVX512 is:
 //
@@ -249,14 +305,37 @@ func sampleWideAVX512(p *Stage)
 //go:noescape
 func rescaleWideAVX512(p *Stage)
 
-// sampleIdealAVX2 is:
+// sampleIdealDirectAVX2 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleIdealAVX2(p *Stage)
+func sampleIdealDirectAVX2(p *Stage)
+
+// sampleIdealTabledAVX2 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleIdealTabledAVX2(p *Stage)
+
+// tileIdealTabledAVX2 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileIdealTabledAVX2(p *Stage)
+
+// tabulateIdealTabledAVX2 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateIdealTabledAVX2(p *Stage)
 
 // gainFloatAVX2 is:
 //
@@ -279,23 +358,46 @@ func senseFloatAVX2(p *Stage)
 //go:noescape
 func rescaleFloatAVX2(p *Stage)
 
-// sampleNoisyAVX2 is:
+// sampleNoisyDirectAVX2 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleNoisyAVX2(p *Stage)
+func sampleNoisyDirectAVX2(p *Stage)
 
-// sampleShortAVX2 is:
+// sampleShortDirectAVX2 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleShortAVX2(p *Stage)
+func sampleShortDirectAVX2(p *Stage)
+
+// sampleShortTabledAVX2 is:
+//
+//	for each cue of the block:
+//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
+//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
+//
+//go:noescape
+func sampleShortTabledAVX2(p *Stage)
+
+// tileShortTabledAVX2 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileShortTabledAVX2(p *Stage)
+
+// tabulateShortTabledAVX2 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateShortTabledAVX2(p *Stage)
 
 // gainShortAVX2 is:
 //
@@ -318,14 +420,14 @@ func senseIntAVX2(p *Stage)
 //go:noescape
 func rescaleIntAVX2(p *Stage)
 
-// sampleLongAVX2 is:
+// sampleLongDirectAVX2 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleLongAVX2(p *Stage)
+func sampleLongDirectAVX2(p *Stage)
 
 // gainLongAVX2 is:
 //
@@ -334,46 +436,14 @@ func sampleLongAVX2(p *Stage)
 //go:noescape
 func gainLongAVX2(p *Stage)
 
-// sampleAnalogAVX2 is:
+// sampleAnalogDirectAVX2 is:
 //
 //	for each cue of the block:
 //		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
 //		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
 //
 //go:noescape
-func sampleAnalogAVX2(p *Stage)
-
-// tabulateWordsAVX2 is:
-//
-//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
-//
-//go:noescape
-func tabulateWordsAVX2(p *Stage)
-
-// sampleWordsAVX2 is:
-//
-//	for each cue of the block:
-//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
-//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
-//
-//go:noescape
-func sampleWordsAVX2(p *Stage)
-
-// tabulateFloatsAVX2 is:
-//
-//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
-//
-//go:noescape
-func tabulateFloatsAVX2(p *Stage)
-
-// sampleFloatsAVX2 is:
-//
-//	for each cue of the block:
-//		for each job: Cells[cue] = the cell of its subnet with the least distance × wins
-//		for each job: bulb[cue] -= that cell's weight, which then learns and counts a win
-//
-//go:noescape
-func sampleFloatsAVX2(p *Stage)
+func sampleAnalogDirectAVX2(p *Stage)
 
 // convertAVX2 is:
 //
@@ -403,12 +473,12 @@ func amplifyAVX2(p *Stage)
 //go:noescape
 func quantizeAVX2(p *Stage)
 
-// sampleWideAVX2 is:
+// sampleWideDirectAVX2 is:
 //
-//	as sampleShort; and Distances[cue] = the winner's
+//	as sampleShortDirect; and Distances[cue] = the winner's
 //
 //go:noescape
-func sampleWideAVX2(p *Stage)
+func sampleWideDirectAVX2(p *Stage)
 
 // rescaleWideAVX2 is:
 //

@@ -9,6 +9,10 @@ const ChunkBytes = 64
 // a power of two, which would crowd one set of the cache.
 const BulbRows = Block + 1
 
+// Band is how many rows make a [Memory] of their own, where all are read for every cue. They then
+// come from the second cache in one stream, which is faster.
+const Band = 8
+
 // Chunk is one register's worth of a row.
 type Chunk [ChunkBytes]byte
 
@@ -30,26 +34,27 @@ func LanesOf[T Lane]() int { return ChunkBytes / int(unsafe.Sizeof(T(0))) }
 // ChunksOf returns how many chunks a row of dim lanes takes.
 func ChunksOf[T Lane](dim int) int { return (dim + LanesOf[T]() - 1) / LanesOf[T]() }
 
-// NewMemory returns rows of dim zeros.
+// NewMemory returns rows of dim zeros. Their chunks come in pairs, as tiles of bytes read them.
 func NewMemory[T Lane](rows, dim int) Memory[T] {
-	return Memory[T]{Chunks: make([]Chunk, rows*ChunksOf[T](dim)), Rows: rows}
+	return Memory[T]{Chunks: make([]Chunk, rows*((ChunksOf[T](dim)+1)&^1)), Rows: rows}
 }
 
 // Store sets a row.
 func (m Memory[T]) Store(row int, values []T) {
 	for chunk := row; len(values) > 0; chunk += m.Rows {
-		values = values[copy(m.lanes(chunk), values):]
+		values = values[copy(m.Lanes(chunk), values):]
 	}
 }
 
 // Load fills values from a row.
 func (m Memory[T]) Load(row int, values []T) {
 	for chunk := row; len(values) > 0; chunk += m.Rows {
-		values = values[copy(values, m.lanes(chunk)):]
+		values = values[copy(values, m.Lanes(chunk)):]
 	}
 }
 
-func (m Memory[T]) lanes(chunk int) []T {
+// Lanes returns those of a chunk.
+func (m Memory[T]) Lanes(chunk int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&m.Chunks[chunk])), LanesOf[T]())
 }
 
