@@ -24,7 +24,7 @@ func (t *Task) LearningCurve(ctx context.Context, spec arch.Spec, seed uint64, p
 		return c, err
 	}
 	nets, engine, sample := []*arch.Network{net}, datapath.Engine(simd.Best()), t.Train.Sample(arch.CheckRows)
-	measuring := inPieces(engine, max(spec.PlannedCues(t.Train.Len())/points, 1), func(pieces []arch.Pass) error {
+	measuring := inPieces(engine, new(max(spec.PlannedCues(t.Train.Len())/points, 1)), func(pieces []arch.Pass) error {
 		errors, err := arch.MeasureError(ctx, engine, nets, sample)
 		if err == nil {
 			c.Epochs = append(c.Epochs, float64(pieces[0].To)/float64(t.Train.Len()))

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -122,26 +123,31 @@ func wideEngine() arch.Engine { return datapath.WideEngine(simd.Best(), runtime.
 
 // reportingEngine returns the best engine, which also tells of the cues that it has learnt.
 func reportingEngine(total int, progress func(done, total int)) arch.Engine {
-	const every = 1 << 15
+	const pause = 200 * time.Millisecond // between reports; each costs a packing of the networks
 	engine := wideEngine()
 	if progress == nil {
 		return engine
 	}
 	var lock sync.Mutex
 	done := 0
-	return inPieces(engine, every, func(pieces []arch.Pass) error {
-		lock.Lock()
-		defer lock.Unlock()
-		for _, p := range pieces {
-			done += p.To - p.From
-		}
-		progress(min(done, total), total)
-		return nil
-	})
+	return func(ctx context.Context, passes []arch.Pass) error {
+		step, last := 1<<13, time.Now()
+		return inPieces(engine, &step, func(pieces []arch.Pass) error {
+			lock.Lock()
+			defer lock.Unlock()
+			for _, p := range pieces {
+				done += p.To - p.From
+			}
+			progress(min(done, total), total)
+			step, last = step*max(int(pause/max(time.Since(last), pause/16)), 1), time.Now()
+			return nil
+		})(ctx, passes)
+	}
 }
 
-// inPieces returns an engine that pauses training at every multiple of step cues, to call after.
-func inPieces(engine arch.Engine, step int, after func(pieces []arch.Pass) error) arch.Engine {
+// inPieces returns an engine that pauses training at every multiple of step cues, to call after,
+// which may change the step.
+func inPieces(engine arch.Engine, step *int, after func(pieces []arch.Pass) error) arch.Engine {
 	return func(ctx context.Context, passes []arch.Pass) error {
 		if len(passes) == 0 || passes[0].Order == nil {
 			return engine(ctx, passes)
@@ -149,7 +155,7 @@ func inPieces(engine arch.Engine, step int, after func(pieces []arch.Pass) error
 		for rest := slices.Clone(passes); len(rest) > 0; {
 			pieces := slices.Clone(rest)
 			for i := range pieces {
-				pieces[i].To = min(pieces[i].To, (pieces[i].From/step+1)*step)
+				pieces[i].To = min(pieces[i].To, (pieces[i].From / *step + 1)**step)
 				rest[i].From = pieces[i].To
 			}
 			if err := engine(ctx, pieces); err != nil {

@@ -11,6 +11,9 @@ import (
 type Caster struct {
 	to   Target
 	frac int
+
+	bounds bounds
+	biases [4]int64
 }
 
 // NewCaster returns a Caster for raw values that have frac fraction bits.
@@ -22,8 +25,27 @@ func NewCaster(frac int, to Target) (Caster, error) {
 	if to.Format.MaxRaw() > math.MaxInt64 {
 		return Caster{}, errors.New("an int64 cannot hold every value of " + to.Format.String())
 	}
-	return Caster{to: to, frac: frac}, nil
+	return newCaster(frac, to), nil
 }
+
+func newCaster(frac int, to Target) Caster {
+	c := Caster{to: to, frac: frac, bounds: to.Overflow.bounds(to.Format)}
+	for i := 0; i < len(c.biases) && c.onlyAddsBias(); i++ {
+		c.biases[i] = int64(to.Rounding.bias(uint64(i), uint64(i/2)) >> (64 - c.drop()))
+	}
+	return c
+}
+
+func (c *Caster) drop() uint { return uint(c.frac - c.to.Format.Frac) }
+
+func (c *Caster) onlyAddsBias() bool {
+	return c.drop() < 64 && c.to.Rounding != Jam && c.to.Rounding != Stochastic
+}
+
+// Biases returns what is added to a raw value before its low bits are dropped: for one that is not
+// negative and whose kept part is even, then odd, and then the same for a negative one.
+// It reports false if the rounding does more than that.
+func (c *Caster) Biases() ([4]int64, bool) { return c.biases, c.onlyAddsBias() }
 
 // Cast returns raw in the target's format.
 func (c *Caster) Cast(raw int64) (int64, Flags) {
@@ -33,8 +55,7 @@ func (c *Caster) Cast(raw int64) (int64, Flags) {
 
 // CastAll casts each raw value in place. It also returns how many overflowed.
 func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
-	drop := uint(c.frac - c.to.Format.Frac)
-	if drop >= 64 || c.to.Rounding == Jam || c.to.Rounding == Stochastic {
+	if !c.onlyAddsBias() {
 		for i, raw := range raws {
 			var own Flags
 			raws[i], own = c.Cast(raw)
@@ -42,10 +63,10 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 		}
 		return flags, overflows
 	}
-	if drop > 0 && dropAll(raws, drop, c.to.Rounding) {
+	if c.drop() > 0 && dropAll(raws, c.drop(), &c.biases) {
 		flags = Inexact
 	}
-	mode, b := c.to.Overflow, c.to.Overflow.bounds(c.to.Format)
+	mode, b := c.to.Overflow, c.bounds
 	for i, raw := range raws {
 		if !b.holdsInt64(uint64(raw)) {
 			raws[i] = int64(mode.replace(b, raw < 0, uint64(raw)))
@@ -59,14 +80,15 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 // Inlined, it would run short of registers.
 //
 //go:noinline
-func dropAll(raws []int64, drop uint, rounding Rounding) (inexact bool) {
-	// The biases, in units of the raw values' last place, are then small enough to add to the rest.
-	var biases [4]int64
-	for i := range biases {
-		biases[i] = int64(rounding.bias(uint64(i), uint64(i/2)) >> (64 - drop))
-	}
+func dropAll(raws []int64, drop uint, biases *[4]int64) (inexact bool) {
 	var all int64
 	drop, mask := drop&63, int64(1)<<drop-1
+	if *biases == [4]int64{} {
+		for i, raw := range raws {
+			raws[i], all = raw>>drop, all|raw
+		}
+		return all&mask != 0
+	}
 	for i, raw := range raws {
 		floor := raw >> drop
 		raws[i], all = floor+int64(uint64(raw&mask+biases[raw>>62&2|floor&1])>>drop), all|raw

@@ -11,6 +11,22 @@ import (
 	"github.com/olfsim/olfsim/fixedpoint/testenv"
 )
 
+func TestACastersBiasesRoundAsItDoes(t *testing.T) {
+	const drop = 3
+	for _, rounding := range fixedpoint.Roundings() {
+		c, _ := fixedpoint.NewCaster(drop, fixedpoint.Target{Format: fixedpoint.S(8, 0), Rounding: rounding, Random: func() uint32 { return 0 }})
+		biases, ok := c.Biases()
+		if ok == (rounding == fixedpoint.Jam || rounding == fixedpoint.Stochastic) {
+			t.Errorf("%v only adds a bias: %v", rounding, ok)
+		}
+		for raw := int64(-40); raw <= 40 && ok; raw++ {
+			if want, _ := c.Cast(raw); (raw+biases[raw>>62&2|raw>>drop&1])>>drop != want {
+				t.Errorf("%v: the biases %v do not take %d to %d", rounding, biases, raw, want)
+			}
+		}
+	}
+}
+
 func TestCaster(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		raws := append(rapid.SliceOfN(rapid.Int64(), 1, 5).Draw(t, "raws"), math.MinInt64, math.MaxInt64, -1, 0)

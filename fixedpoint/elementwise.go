@@ -54,7 +54,7 @@ func apply[D, A, B Word](to *Target, op operation, dst []D, a *Slice[A], b *Slic
 }
 
 func applyToInt64s[D, A, B Word](to *Target, p *plan, dst []D, a []A, b []B) (flags Flags) {
-	caster, aFactor, bFactor := Caster{to: *to, frac: p.frac}, p.aFactor, p.bFactor
+	caster, aFactor, bFactor := newCaster(p.frac, *to), p.aFactor, p.bFactor
 	var buffer [64]int64
 	for len(dst) > 0 {
 		exact := buffer[:min(len(dst), len(buffer))]

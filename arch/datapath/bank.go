@@ -15,8 +15,9 @@ type bank struct {
 	shape
 	kernels kernel.Set
 	passes  []arch.Pass
-	twinOf  []int // for each pass, the first that has the same root; those come first
-	roots   int   // how many differ
+	twinOf  []int                       // for each pass, the first that has the same root; those come first
+	roots   int                         // how many differ
+	feeders []func(position, count int) // of each of those
 
 	stages  []*kernel.Stage
 	squads  [][]squad // of each stage
@@ -91,7 +92,9 @@ func (b *bank) packPass(i int) {
 	for stage := range b.stages {
 		shared := b.stages[stage]
 		job := &shared.Jobs[i]
-		job.Cues, job.Rows = p.Cues.Values, new([kernel.Block]int32)
+		if stage == 0 && i < b.roots {
+			b.feeders = append(b.feeders, feeder(p, job))
+		}
 		job.Normalizes = p.Net.Spec.Normalizes()
 		job.Rescales = job.Normalizes || p.Net.Spec.ShiftAfter(stage) > 0 || b.isNarrow() // whose residuals must be clamped
 		job.Counter = analogsim.Counter(p.Noise.Uint32(uint64(stage)), p.From*b.dim)

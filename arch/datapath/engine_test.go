@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,9 @@ func outcomes(t failer, engine arch.Engine, designs []arch.Design, cues arch.Vec
 	var specs []arch.Spec
 	for i, design := range designs {
 		spec, err := design.Fit(cues.Len(), cues.Dim, cues.RMSNorm())
+		if err == nil && design.HasSensor() {
+			spec, err = spec.WithSensor(slices.Repeat([]float64{3}, cues.Dim), slices.Repeat([]float64{1.7}, cues.Dim))
+		}
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -183,7 +187,14 @@ func checkRandomBank(t *rapid.T, hardware arch.Hardware) {
 	}
 	designs := make([]arch.Design, rapid.IntRange(1, 9).Draw(t, "networks"))
 	for i := range designs {
-		if designs[i] = drawDesign(t, base); i > 0 && rapid.Bool().Draw(t, "twin") {
+		if designs[i] = drawDesign(t, base); hardware == arch.Fixed {
+			d := &designs[i]
+			d.Input = pick(t, "input", d.Input, d.Input, fixedpoint.U(16, 14))
+			if rapid.IntRange(0, 2).Draw(t, "rare modes") == 0 {
+				d.Rounding, d.Overflow = pick(t, "any rounding", fixedpoint.Roundings()...), pick(t, "overflow", append(fixedpoint.Overflows(), fixedpoint.Sat, fixedpoint.Wrap)...)
+			}
+		}
+		if i > 0 && rapid.Bool().Draw(t, "twin") {
 			twin := designs[i-1]
 			twin.Rescale, twin.Eps, twin.Gains = designs[i].Rescale, designs[i].Eps, designs[i].Gains
 			if _, err := twin.Fit(1000, 129, 1); err == nil {
@@ -284,9 +295,9 @@ func TestKernelsCoverTheUsualDesigns(t *testing.T) {
 	d := arch.DefaultDesign()
 	d.Rescale, d.Eps = arch.Norm, 10
 	for _, d.Schedule = range []arch.Schedule{arch.Constant, arch.Paper, arch.Decay} {
-		for _, d.Rounding = range []fixedpoint.Rounding{fixedpoint.HalfUp, fixedpoint.Stochastic, fixedpoint.Floor} {
+		for _, d.Rounding = range slices.DeleteFunc(fixedpoint.Roundings(), func(r fixedpoint.Rounding) bool { return r == fixedpoint.Jam }) {
 			most := 15
-			if d.Rounding == fixedpoint.HalfUp {
+			if d.Rounding != fixedpoint.Stochastic {
 				most = map[arch.Schedule]int{arch.Constant: 24, arch.Paper: 21, arch.Decay: 21}[d.Schedule]
 			}
 			for d.Bits = 2; d.Bits <= most; d.Bits++ {

@@ -48,10 +48,14 @@ func newFixed(spec arch.Spec, seed uint64) (*fixedPath, error) {
 }
 
 func (p *fixedPath) Sense(cue []float32) {
-	p.tally.Saturated += Readings(p.spec, p.bulb, cue) + ScaleReadings(p.spec, p.bulb, 0)
-	if p.bulbFrac = p.stages[0].formats[arch.Input].Frac; p.ranges != nil {
+	if p.tally.Saturated += p.sense(cue); p.ranges != nil {
 		p.recordCue(cue)
 	}
+}
+
+func (p *fixedPath) sense(cue []float32) (clamps int) {
+	p.bulbFrac = p.stages[0].formats[arch.Input].Frac
+	return Readings(p.spec, p.bulb, cue) + ScaleReadings(p.spec, p.bulb, 0)
 }
 
 func (p *fixedPath) Sample(stage int, _ arch.Mode, _ random.Stream, _ int) { p.stage = p.stages[stage] }

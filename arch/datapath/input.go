@@ -28,9 +28,10 @@ func Readings(spec arch.Spec, out []int64, cue []float32) (clamps int) {
 	if spec.Sensor == nil {
 		return convert(out, cue, spec.Formats[0][arch.Input])
 	}
-	readings := make([]float64, len(cue))
+	var room [64]float64
+	readings := room[:0]
 	for i, value := range cue {
-		readings[i] = float64(float64(value)*spec.Sensor.Divisors[i]) + spec.Sensor.Offsets[i]
+		readings = append(readings, float64(float64(value)*spec.Sensor.Divisors[i])+spec.Sensor.Offsets[i])
 	}
 	return convert(out[:len(cue)], readings, spec.Input)
 }

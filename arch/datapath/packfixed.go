@@ -13,12 +13,9 @@ const (
 	exactFloatBits = 52 // the kernels find roots and quotients in float64
 )
 
-// refine covers the roundings that only add a bias. With those, and a rate under ½, a weight never
-// passes its input.
+// refine relies on a rate under ½, with which a weight never passes its input.
 func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
-	rounding := p.spec.Rounding
-	if p.ranges != nil || p.spec.HasSensor() || p.spec.Overflow != fixedpoint.Sat ||
-		rounding != fixedpoint.HalfUp && rounding != fixedpoint.Floor && rounding != fixedpoint.Stochastic {
+	if p.ranges != nil {
 		return false
 	}
 	if narrow := *s; p.refineNarrow(&narrow, mode) {
@@ -29,8 +26,12 @@ func (p *fixedPath) refine(s *shape, mode arch.Mode) bool {
 	return p.fitsWideLanes(mode)
 }
 
-// refineNarrow covers words whose differences fit an int16.
+// refineNarrow covers words whose differences fit an int16, with the roundings that treat all values alike.
 func (p *fixedPath) refineNarrow(s *shape, mode arch.Mode) bool {
+	rounding := p.spec.Rounding
+	if p.spec.Overflow != fixedpoint.Sat || rounding != fixedpoint.HalfUp && rounding != fixedpoint.Floor && rounding != fixedpoint.Stochastic {
+		return false
+	}
 	if s.numbers = kernel.Short; mode.Learns() && p.spec.Rounding == fixedpoint.Stochastic {
 		s.learning = kernel.Stochastic
 	}
@@ -138,14 +139,13 @@ func (p *fixedPath) packWeights(stage int, mode arch.Mode, job *kernel.Job) (unp
 	}
 	eachChunk(func(chunk, from, to int) { narrow(weights.Lanes(chunk), s.weights[from:to], 0, 0) })
 	if !mode.Learns() {
-		return func() { p.tally.Saturated += int(job.Saturated + job.Clipped) }
+		return func() { p.count(job) }
 	}
 	guards, bias := kernel.NewMemory[int16](rows, dim), job.GuardBias[0]
 	job.Guards = guards.Chunks
 	eachChunk(func(chunk, from, to int) { narrow(guards.Lanes(chunk), s.stored[from:to], laneBits-guard, bias) })
 	return func() {
-		p.tally.Saturated += int(job.Saturated + job.Clipped)
-		p.tally.Stalled += int(job.Stalled)
+		p.count(job)
 		s.dither.state = job.Dither
 		eachChunk(func(chunk, from, to int) {
 			read, stored := s.weights[from:to], s.stored[from:to]
@@ -155,6 +155,11 @@ func (p *fixedPath) packWeights(stage int, mode arch.Mode, job *kernel.Job) (unp
 			}
 		})
 	}
+}
+
+func (p *fixedPath) count(job *kernel.Job) {
+	p.tally.Saturated += int(job.Saturated + job.Clipped)
+	p.tally.Stalled += int(job.Stalled)
 }
 
 // narrow fills lanes with the low bits of values, shifted up over a bias. Padding gets the bias too,

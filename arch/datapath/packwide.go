@@ -8,24 +8,33 @@ import (
 	"github.com/olfsim/olfsim/fixedpoint"
 )
 
-// This file serves words that outgrow an int16.
+// This file serves words that outgrow an int16, and the modes that narrow lanes lack.
 
 const wideLaneBits = 32
 
-// fitsWideLanes covers designs in their own formats, whose updates neither stall nor draw lots.
+// fitsWideLanes covers designs in their own formats, whose rounding only adds a bias.
 func (p *fixedPath) fitsWideLanes(mode arch.Mode) bool {
-	if len(p.spec.Overrides) > 0 || p.spec.Rounding == fixedpoint.Stochastic {
+	spec := &p.spec
+	if len(spec.Overrides) > 0 || spec.Rounding == fixedpoint.Stochastic || spec.Rounding == fixedpoint.Jam ||
+		spec.Overflow != fixedpoint.Sat && spec.Overflow != fixedpoint.Wrap {
 		return false
 	}
 	for _, s := range p.stages {
 		rate, drop := s.rawRate(mode.Alpha), s.stepDrop()
-		largest := rate<<p.spec.Bits + p.bias(max(drop, 0))
-		learns := drop >= 0 && largest <= math.MaxInt32 && 2*rate < 1<<s.formats[arch.Rate].Frac && !mayStall(rate, p.bias(drop), drop)
+		learns := drop >= 0 && rate<<spec.Bits+1<<drop <= math.MaxInt32 && 2*rate < 1<<s.formats[arch.Rate].Frac
 		if s.formats[arch.Stored].Width > wideLaneBits || !s.productFits(wideLaneBits) || mode.Learns() && !learns {
 			return false
 		}
 	}
 	return true
+}
+
+func biasesOf(s *signal) (table kernel.Biases) {
+	biases, _ := s.fit.Biases()
+	for i, bias := range biases {
+		table[kernel.FirstBias+i] = uint32(bias)
+	}
+	return table
 }
 
 // stepDrop returns the fraction bits that an update rounds away.
@@ -35,7 +44,14 @@ func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, jo
 	s := p.stages[stage]
 	word, drop := s.formats[arch.Input], max(s.stepDrop(), 0)
 	job.InputScale, job.MinWide, job.MaxWide = float32(int(1)<<word.Frac), int32(word.MinRaw()), int32(word.MaxRaw())
-	job.WideRate, job.StepBias, job.StepDrop, job.GuardShift[0] = int32(s.rawRate(mode.Alpha)), int32(p.bias(drop)), int32(drop), uint64(s.guard())
+	rate := s.rawRate(mode.Alpha)
+	job.WideRate, job.StepDrop, job.GuardShift[0] = int32(rate), int32(drop), uint64(s.guard())
+	if job.StepBiases, job.GainBiases, job.WrapMask = biasesOf(s.step), biasesOf(s.nextInput), -1; p.spec.Overflow == fixedpoint.Wrap {
+		job.WrapMask = job.MaxWide - job.MinWide
+	}
+	if mode.Learns() && (s.step.takeOne(rate) == 0 || s.step.takeOne(-rate) == 0) {
+		shared.Learning = kernel.Watched
+	}
 	job.Table = make([]uint32, 2*(shared.Subnet+kernel.Overread))
 	p.packGain(&s.gain, job)
 
@@ -47,7 +63,7 @@ func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, jo
 		stored.Store(cell, converted[int32](p.row(s.stored, cell)))
 	}
 	return func() {
-		p.tally.Saturated += int(job.Saturated)
+		p.count(job)
 		row := make([]int32, p.spec.Dim)
 		for cell := 0; cell < cells && mode.Learns(); cell++ {
 			stored.Load(cell, row)

@@ -30,7 +30,7 @@ func (s shape) areTwins(p, q arch.Pass) bool {
 		spec.Rescale, spec.Eps, spec.Gains, spec.Decoder = "", 0, nil, ""
 		return spec
 	}
-	return s.numbers != kernel.Wide && s.numbers != kernel.Analog && // whose roots leave more than a bulb behind
+	return s.numbers != kernel.Analog && // whose chips have too much state to compare
 		p.Net.Seed == q.Net.Seed && p.Net.Spec.Bits == q.Net.Spec.Bits &&
 		p.Mode == q.Mode && p.Order == q.Order && p.From == q.From && p.Noise == q.Noise &&
 		len(p.Cues.Values) > 0 && len(q.Cues.Values) > 0 && &p.Cues.Values[0] == &q.Cues.Values[0] &&
@@ -41,7 +41,10 @@ func (s shape) areTwins(p, q arch.Pass) bool {
 // shareBulbs gives the twins their roots' residuals.
 func (b *bank) shareBulbs(k *block) {
 	for i := b.roots; i < len(b.passes); i++ {
-		copy(k.bulbs[i], k.bulbs[b.twinOf[i]][:b.stages[0].Chunks*kernel.BulbRows])
+		first, root := b.twinOf[i], b.stages[0]
+		if copy(k.bulbs[i], k.bulbs[first][:root.Chunks*kernel.BulbRows]); b.numbers == kernel.Wide {
+			root.Jobs[i].Distances = root.Jobs[first].Distances
+		}
 	}
 }
 

@@ -148,8 +148,8 @@ func (s *segment) descend(stage int, k *block) {
 }
 
 func (s *segment) sampleRoots(k *block) {
-	for i, p := range s.passes[:s.roots] {
-		p.Rows(p.From+k.done, s.stages[0].Jobs[i].Rows[:k.count])
+	for i, feed := range s.feeders {
+		feed(s.passes[i].From+k.done, k.count)
 	}
 	for _, squad := range s.squads[0] {
 		squad.Cues = k.count

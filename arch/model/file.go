@@ -53,10 +53,9 @@ type stageV1 struct {
 	Shrinkage float32           `json:"shrinkage"`
 }
 
-func (f fileV1) checksum() (string, error) {
-	f.SHA256 = ""
-	canonical, err := json.Marshal(f)
-	return checksumOf(canonical), err
+// swapChecksum relies on the checksum coming before any text of the user's.
+func swapChecksum(text []byte, from, to string) []byte {
+	return bytes.Replace(text, []byte(`"sha256":"`+from), []byte(`"sha256":"`+to), 1)
 }
 
 func checksumOf(canonical []byte) string {
@@ -77,7 +76,7 @@ func formatsOf(spec arch.Spec, stage int) map[string]string {
 }
 
 // Write writes the model's file.
-func (m *Model) Write(w io.Writer) (err error) {
+func (m *Model) Write(w io.Writer) error {
 	spec := m.Net.Spec
 	f := fileV1{
 		Format: fileFormat, Version: FileVersion, Design: spec.Texts(), Seed: m.Net.Seed, Cues: m.Net.Cues, Unit: spec.Unit,
@@ -98,8 +97,10 @@ func (m *Model) Write(w io.Writer) (err error) {
 		}
 		f.Stages = append(f.Stages, s)
 	}
-	if f.SHA256, err = f.checksum(); err != nil {
+	canonical, err := json.Marshal(f)
+	if err != nil {
 		return fmt.Errorf("the model cannot be saved: %w", err)
 	}
-	return json.NewEncoder(w).Encode(f)
+	_, err = w.Write(append(swapChecksum(canonical, "", checksumOf(canonical)), '\n'))
+	return err
 }

@@ -65,11 +65,13 @@ func parse(text []byte) (f fileV1, err error) {
 
 // isSound first takes the text to be as it was written, which spares writing it all again.
 func (f fileV1) isSound(text []byte) bool {
-	if checksumOf(bytes.Replace(bytes.TrimSpace(text), []byte(`"sha256":"`+f.SHA256), []byte(`"sha256":"`), 1)) == f.SHA256 {
+	stated := f.SHA256
+	if checksumOf(swapChecksum(bytes.TrimSpace(text), stated, "")) == stated {
 		return true
 	}
-	sum, _ := f.checksum()
-	return sum == f.SHA256
+	f.SHA256 = ""
+	canonical, _ := json.Marshal(f)
+	return checksumOf(canonical) == stated
 }
 
 func (f fileV1) spec() (arch.Spec, error) {

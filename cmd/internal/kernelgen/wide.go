@@ -8,24 +8,36 @@ import (
 
 // This file emits the kernels for words that outgrow int16. A lane is an int32, and a distance an int64.
 
-// wideSaturator returns a clamp to the job's word, which counts what it changes.
-func (n *network) wideSaturator() func(vector) vector {
+// wideSaturator returns a clamp to the job's word. It counts the lanes of v that are beyond that,
+// and clamps those of a second register, which may have wrapped.
+func (n *network) wideSaturator(count string) func(v, wrapped vector) vector {
 	least, most := n.broadcast32(n.job("MinWide")), n.broadcast32(n.job("MaxWide"))
-	return func(v vector) vector {
-		clamped := n.do(n.VPMINSD, most, n.do(n.VPMAXSD, least, v))
-		changes := n.do(n.VCVTDQ2PS, n.do(n.VPSUBD, clamped, v))
-		n.countUnequalFloats(changes, n.zeroVector(), n.job("Saturated"))
-		return clamped
+	clamp := func(v vector) vector { return n.do(n.VPMINSD, most, n.do(n.VPMAXSD, least, v)) }
+	return func(v, wrapped vector) vector {
+		n.countNonzero32(n.do(n.VPSUBD, clamp(v), v), n.job(count))
+		return clamp(wrapped)
 	}
+}
+
+func (n *network) countNonzero32(v vector, total op) {
+	n.countUnequalFloats(n.do(n.VCVTDQ2PS, v), n.zeroVector(), total)
+}
+
+// biasOf looks a value's bias up in a kernel.Biases, given a lane's sign and kept bits.
+func (n *network) biasOf(biases mem, negative, kept, one vector) vector {
+	two := n.do(n.VPADDD, one, one)
+	index := n.or(n.or(n.and(one, kept), n.and(two, negative)), n.do(n.VPADDD, two, two))
+	return n.do(n.VPERMD, biases, index)
 }
 
 func (n *network) quantize() {
 	n.kernel("quantize", "for each job and cue: bulb[cue] × InputScale, rounded and saturated", func() {
 		n.eachJob(func() {
-			saturate, scale, ceiling := n.wideSaturator(), n.broadcast32(n.job("InputScale")), n.float(math.MaxInt32/2)
+			saturate, scale, ceiling := n.wideSaturator("Saturated"), n.broadcast32(n.job("InputScale")), n.float(math.MaxInt32/2)
 			n.eachOfBulb(func(scalar) replacer {
 				return func(x vector) vector {
-					return saturate(n.do(n.VCVTPS2DQ, n.clip(n.times(x, scale), n.xor(n.literal(signBit), ceiling), ceiling)))
+					rounded := n.do(n.VCVTPS2DQ, n.clip(n.times(x, scale), n.xor(n.literal(signBit), ceiling), ceiling))
+					return saturate(rounded, rounded)
 				}
 			})
 		})
@@ -33,15 +45,20 @@ func (n *network) quantize() {
 }
 
 func (n *network) rescaleWide() {
-	n.kernel("rescaleWide", "for each job and cue: bulb[cue] *= Gains[cue], plus GainBias, shifted down by GainFrac and saturated", func() {
+	n.kernel("rescaleWide", "for each job and cue: bulb[cue] *= Gains[cue], less GainFrac bits, wrapped or saturated", func() {
 		n.eachJob(func() {
-			widened := func(field string) vector { return n.do(n.VPSRLQ, imm8(32), n.broadcast32(n.job(field))) }
-			saturate, bias, frac, lowHalves := n.wideSaturator(), widened("GainBias"), widened("GainFrac"), n.constant64(math.MaxUint32)
+			saturate, frac, one := n.wideSaturator("Clipped"), n.do(n.VPSRLQ, imm8(32), n.broadcast32(n.job("GainFrac"))), n.constant64(1)
+			least, wraps := n.broadcast32(n.job("MinWide")), n.broadcast32(n.job("WrapMask"))
 			n.eachOfBulb(func(cue scalar) replacer {
 				gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
-				product := func(x vector) vector { return n.do(n.VPSRLVQ, frac, n.do(n.VPADDQ, bias, n.do(n.VPMULDQ, gain, x))) }
+				product := func(x vector) vector {
+					exact := n.do(n.VPMULDQ, gain, x)
+					bias := n.biasOf(n.job("GainBiases"), n.do(n.VPSRAD, imm8(31), x), n.do(n.VPSRLVQ, frac, exact), one)
+					return n.do(n.VPSLLQ, imm8(32), n.do(n.VPSRLVQ, frac, n.do(n.VPADDQ, bias, exact)))
+				}
 				return func(x vector) vector {
-					return saturate(n.or(n.and(lowHalves, product(x)), n.do(n.VPSLLQ, imm8(32), product(n.do(n.VPSRLQ, imm8(32), x)))))
+					rounded := n.or(n.do(n.VPSRLQ, imm8(32), product(x)), product(n.do(n.VPSRLQ, imm8(32), x)))
+					return saturate(rounded, n.do(n.VPADDD, least, n.and(wraps, n.do(n.VPSUBD, least, rounded))))
 				}
 			})
 		})
@@ -55,7 +72,7 @@ func (n *network) sampleWide() {
 				n.VMOVUPS(n.wideDistances(count, cue, cell), at(n.load(n.job("Table"))).Idx(index, 8))
 			})
 			n.eachJob(func() { n.competeWide(cue) })
-			n.choose(n.stage("Learning"), frozen, plain, func(learning int) { n.eachJob(func() { n.feedBackWide(cue, learning) }) })
+			n.choose(n.stage("Learning"), frozen, watched, func(learning int) { n.eachJob(func() { n.feedBackWide(cue, learning) }) })
 		})
 	})
 }
@@ -113,7 +130,15 @@ func (n *network) feedBackWide(cue scalar, learning int) {
 			if n.VMOVUPS(residual, at(bulb).Offset(offset)); learning == frozen {
 				return
 			}
-			step := n.do(n.VPSRAVD, constant("StepDrop"), n.do(n.VPADDD, constant("StepBias"), n.do(n.VPMULLD, constant("WideRate"), residual)))
+			exact, drop := n.do(n.VPMULLD, constant("WideRate"), residual), constant("StepDrop")
+			bias := n.biasOf(n.job("StepBiases"), n.do(n.VPSRAD, imm8(31), residual), n.do(n.VPSRAVD, drop, exact), n.literal(1))
+			step := n.do(n.VPSRAVD, drop, n.do(n.VPADDD, bias, exact))
+			if learning == watched { // residuals that are not zero, less the steps that are not
+				moves := n.zeroScalar()
+				n.countNonzero32(step, moves)
+				n.SUBQ(moves, n.job("Stalled"))
+				n.countNonzero32(residual, n.job("Stalled"))
+			}
 			sum := n.do(n.VPADDD, at(stored).Offset(offset), step)
 			n.VMOVUPS(sum, at(stored).Offset(offset))
 			n.VMOVUPS(n.do(n.VPSRAVD, constant("GuardShift"), sum), at(weights).Offset(offset))

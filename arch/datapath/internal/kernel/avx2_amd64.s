@@ -12708,15 +12708,17 @@ count2:
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y0, Y4, Y5
 	VPMINSD      Y1, Y5, Y5
-	VPSUBD       Y5, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
+	VPSUBD       Y5, Y4, Y5
+	VCVTDQ2PS    Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R11
+	VCMPPS       $0x04, Y5, Y6, Y5
+	VMOVMSKPS    Y5, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Y5, (R9)
+	VPMAXSD      Y0, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VMOVUPS      Y4, (R9)
 	VMOVUPS      32(R9), Y4
 	VMULPS       Y2, Y4, Y4
 	VPBROADCASTD literal0x80000000<>+0(SB), Y5
@@ -12726,15 +12728,17 @@ count2:
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y0, Y4, Y5
 	VPMINSD      Y1, Y5, Y5
-	VPSUBD       Y5, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
+	VPSUBD       Y5, Y4, Y5
+	VCVTDQ2PS    Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R11
+	VCMPPS       $0x04, Y5, Y6, Y5
+	VMOVMSKPS    Y5, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Y5, 32(R9)
+	VPMAXSD      Y0, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VMOVUPS      Y4, 32(R9)
 	DECQ         R10
 	JEQ          skip3
 
@@ -12749,15 +12753,17 @@ chunk4:
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y0, Y4, Y5
 	VPMINSD      Y1, Y5, Y5
-	VPSUBD       Y5, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
+	VPSUBD       Y5, Y4, Y5
+	VCVTDQ2PS    Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R11
+	VCMPPS       $0x04, Y5, Y6, Y5
+	VMOVMSKPS    Y5, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Y5, (R9)
+	VPMAXSD      Y0, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VMOVUPS      Y4, (R9)
 	VMOVUPS      32(R9), Y4
 	VMULPS       Y2, Y4, Y4
 	VPBROADCASTD literal0x80000000<>+0(SB), Y5
@@ -12767,15 +12773,17 @@ chunk4:
 	VCVTPS2DQ    Y4, Y4
 	VPMAXSD      Y0, Y4, Y5
 	VPMINSD      Y1, Y5, Y5
-	VPSUBD       Y5, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
+	VPSUBD       Y5, Y4, Y5
+	VCVTDQ2PS    Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	VCMPPS       $0x04, Y4, Y6, Y4
-	VMOVMSKPS    Y4, R11
+	VCMPPS       $0x04, Y5, Y6, Y5
+	VMOVMSKPS    Y5, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Y5, 32(R9)
+	VPMAXSD      Y0, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VMOVUPS      Y4, 32(R9)
 	DECQ         R10
 	JNE          chunk4
 
@@ -12794,7 +12802,7 @@ DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
 // func sampleWideDirectAVX2(p *byte)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·sampleWideDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
@@ -13212,12 +13220,14 @@ cell19:
 	LEAQ    Job__size+0(SI), SI
 	DECQ    DI
 	JNE     job18
-	CMPQ    Stage_Learning+0(CX), $0x00
+	CMPQ    Stage_Learning+0(CX), $0x01
 	JHI     skip21
+	CMPQ    Stage_Learning+0(CX), $0x00
+	JHI     skip22
 	MOVQ    Stage_Jobs+0(CX), AX
 	MOVQ    Stage_Jobs+8(CX), DX
 
-job22:
+job23:
 	MOVL   Job_Cells+0(AX)(BX*4), SI
 	IMUL3Q $0x40, BX, DI
 	ADDQ   Job_Bulb+0(AX), DI
@@ -13228,7 +13238,7 @@ job22:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk23:
+chunk24:
 	VMOVUPS (DI), Y0
 	VPSUBD  (R8), Y0, Y0
 	VMOVUPS Y0, (DI)
@@ -13239,24 +13249,24 @@ chunk23:
 	ADDQ    R10, R8
 	ADDQ    R10, SI
 	DECQ    R9
-	JNE     chunk23
+	JNE     chunk24
 	LEAQ    Job__size+0(AX), AX
 	DECQ    DX
-	JNE     job22
+	JNE     job23
 	JMP     chosen20
 
-skip21:
+skip22:
 	MOVQ Stage_Jobs+0(CX), AX
 	MOVQ Stage_Jobs+8(CX), DX
 
-job24:
+job25:
 	MOVL Job_Cells+0(AX)(BX*4), SI
 	MOVQ Job_Wins+0(AX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare25
+	JEQ  rare26
 
-back26:
+back27:
 	ADDQ   Job_WinStep+0(AX), R8
 	MOVQ   R8, (DI)(SI*8)
 	IMUL3Q $0x40, BX, DI
@@ -13268,16 +13278,25 @@ back26:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk27:
+chunk28:
 	VMOVUPS      (DI), Y0
 	VPSUBD       (R8), Y0, Y0
 	VMOVUPS      Y0, (DI)
-	VPBROADCASTD Job_StepDrop+0(AX), Y1
-	VPBROADCASTD Job_StepBias+0(AX), Y2
-	VPBROADCASTD Job_WideRate+0(AX), Y3
-	VPMULLD      Y3, Y0, Y0
-	VPADDD       Y2, Y0, Y0
-	VPSRAVD      Y1, Y0, Y0
+	VPBROADCASTD Job_WideRate+0(AX), Y1
+	VPMULLD      Y1, Y0, Y1
+	VPBROADCASTD Job_StepDrop+0(AX), Y2
+	VPSRAD       $0x1f, Y0, Y0
+	VPSRAVD      Y2, Y1, Y3
+	VPBROADCASTD literal0x00000001<>+0(SB), Y4
+	VPADDD       Y4, Y4, Y5
+	VANDPS       Y4, Y3, Y3
+	VANDPS       Y5, Y0, Y0
+	VORPS        Y3, Y0, Y0
+	VPADDD       Y5, Y5, Y3
+	VORPS        Y0, Y3, Y0
+	VPERMD       Job_StepBiases+0(AX), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VPSRAVD      Y2, Y0, Y0
 	VPADDD       (SI), Y0, Y0
 	VMOVUPS      Y0, (SI)
 	VPBROADCASTD Job_GuardShift+0(AX), Y1
@@ -13286,12 +13305,21 @@ chunk27:
 	VMOVUPS      32(DI), Y0
 	VPSUBD       32(R8), Y0, Y0
 	VMOVUPS      Y0, 32(DI)
-	VPBROADCASTD Job_StepDrop+0(AX), Y1
-	VPBROADCASTD Job_StepBias+0(AX), Y2
-	VPBROADCASTD Job_WideRate+0(AX), Y3
-	VPMULLD      Y3, Y0, Y0
-	VPADDD       Y2, Y0, Y0
-	VPSRAVD      Y1, Y0, Y0
+	VPBROADCASTD Job_WideRate+0(AX), Y1
+	VPMULLD      Y1, Y0, Y1
+	VPBROADCASTD Job_StepDrop+0(AX), Y2
+	VPSRAD       $0x1f, Y0, Y0
+	VPSRAVD      Y2, Y1, Y3
+	VPBROADCASTD literal0x00000001<>+0(SB), Y4
+	VPADDD       Y4, Y4, Y5
+	VANDPS       Y4, Y3, Y3
+	VANDPS       Y5, Y0, Y0
+	VORPS        Y3, Y0, Y0
+	VPADDD       Y5, Y5, Y3
+	VORPS        Y0, Y3, Y0
+	VPERMD       Job_StepBiases+0(AX), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VPSRAVD      Y2, Y0, Y0
 	VPADDD       32(SI), Y0, Y0
 	VMOVUPS      Y0, 32(SI)
 	VPBROADCASTD Job_GuardShift+0(AX), Y1
@@ -13301,10 +13329,122 @@ chunk27:
 	ADDQ         R10, R8
 	ADDQ         R10, SI
 	DECQ         R9
-	JNE          chunk27
+	JNE          chunk28
 	LEAQ         Job__size+0(AX), AX
 	DECQ         DX
-	JNE          job24
+	JNE          job25
+	JMP          chosen20
+
+skip21:
+	MOVQ Stage_Jobs+0(CX), AX
+	MOVQ Stage_Jobs+8(CX), DX
+
+job29:
+	MOVL Job_Cells+0(AX)(BX*4), SI
+	MOVQ Job_Wins+0(AX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(AX)
+	JEQ  rare30
+
+back31:
+	ADDQ   Job_WinStep+0(AX), R8
+	MOVQ   R8, (DI)(SI*8)
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Bulb+0(AX), DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(AX), R8
+	IMUL3Q $0x40, SI, SI
+	ADDQ   Job_Guards+0(AX), SI
+	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R12
+
+chunk32:
+	VMOVUPS      (DI), Y0
+	VPSUBD       (R8), Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VPBROADCASTD Job_WideRate+0(AX), Y1
+	VPMULLD      Y1, Y0, Y1
+	VPBROADCASTD Job_StepDrop+0(AX), Y2
+	VPSRAD       $0x1f, Y0, Y3
+	VPSRAVD      Y2, Y1, Y4
+	VPBROADCASTD literal0x00000001<>+0(SB), Y5
+	VPADDD       Y5, Y5, Y6
+	VANDPS       Y5, Y4, Y4
+	VANDPS       Y6, Y3, Y3
+	VORPS        Y4, Y3, Y3
+	VPADDD       Y6, Y6, Y4
+	VORPS        Y3, Y4, Y3
+	VPERMD       Job_StepBiases+0(AX), Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRAVD      Y2, Y1, Y1
+	XORL         R10, R10
+	VCVTDQ2PS    Y1, Y2
+	VXORPS       Y3, Y3, Y3
+	VCMPPS       $0x04, Y2, Y3, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	SUBQ         R10, Job_Stalled+0(AX)
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       Y2, Y2, Y2
+	VCMPPS       $0x04, Y0, Y2, Y0
+	VMOVMSKPS    Y0, R10
+	ANDL         $0x0000ffff, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Stalled+0(AX)
+	VPADDD       (SI), Y1, Y0
+	VMOVUPS      Y0, (SI)
+	VPBROADCASTD Job_GuardShift+0(AX), Y1
+	VPSRAVD      Y1, Y0, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      32(DI), Y0
+	VPSUBD       32(R8), Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	VPBROADCASTD Job_WideRate+0(AX), Y1
+	VPMULLD      Y1, Y0, Y1
+	VPBROADCASTD Job_StepDrop+0(AX), Y2
+	VPSRAD       $0x1f, Y0, Y3
+	VPSRAVD      Y2, Y1, Y4
+	VPBROADCASTD literal0x00000001<>+0(SB), Y5
+	VPADDD       Y5, Y5, Y6
+	VANDPS       Y5, Y4, Y4
+	VANDPS       Y6, Y3, Y3
+	VORPS        Y4, Y3, Y3
+	VPADDD       Y6, Y6, Y4
+	VORPS        Y3, Y4, Y3
+	VPERMD       Job_StepBiases+0(AX), Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	VPSRAVD      Y2, Y1, Y1
+	XORL         R10, R10
+	VCVTDQ2PS    Y1, Y2
+	VXORPS       Y3, Y3, Y3
+	VCMPPS       $0x04, Y2, Y3, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	SUBQ         R10, Job_Stalled+0(AX)
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       Y2, Y2, Y2
+	VCMPPS       $0x04, Y0, Y2, Y0
+	VMOVMSKPS    Y0, R10
+	ANDL         $0x0000ffff, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Stalled+0(AX)
+	VPADDD       32(SI), Y1, Y0
+	VMOVUPS      Y0, 32(SI)
+	VPBROADCASTD Job_GuardShift+0(AX), Y1
+	VPSRAVD      Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R8)
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R12, R8
+	ADDQ         R12, SI
+	DECQ         R9
+	JNE          chunk32
+	LEAQ         Job__size+0(AX), AX
+	DECQ         DX
+	JNE          job29
 
 chosen20:
 	ADDQ $0x01, BX
@@ -13313,13 +13453,13 @@ chosen20:
 	VZEROUPPER
 	RET
 
-rare25:
+rare26:
 	MOVL Job_Firsts+0(AX)(BX*4), R8
 	MOVQ Job_WinStep+0(AX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(CX), R10
 
-halve28:
+halve33:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -13327,9 +13467,30 @@ halve28:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve28
+	JNE  halve33
 	MOVQ (DI)(SI*8), R8
-	JMP  back26
+	JMP  back27
+
+rare30:
+	MOVL Job_Firsts+0(AX)(BX*4), R8
+	MOVQ Job_WinStep+0(AX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(CX), R10
+
+halve34:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve34
+	MOVQ (DI)(SI*8), R8
+	JMP  back31
+
+DATA literal0x00000001<>+0(SB)/4, $0x00000001
+GLOBL literal0x00000001<>(SB), RODATA|NOPTR, $4
 
 // func rescaleWideAVX2(p *byte)
 // Requires: AVX, AVX2, POPCNT
@@ -13341,13 +13502,13 @@ TEXT ·rescaleWideAVX2(SB), NOSPLIT, $0-8
 job1:
 	VPBROADCASTD Job_MinWide+0(CX), Y0
 	VPBROADCASTD Job_MaxWide+0(CX), Y1
-	VPBROADCASTD Job_GainBias+0(CX), Y2
+	VPBROADCASTD Job_GainFrac+0(CX), Y2
 	VPSRLQ       $0x20, Y2, Y2
-	VPBROADCASTD Job_GainFrac+0(CX), Y3
-	VPSRLQ       $0x20, Y3, Y3
-	MOVQ         $0x00000000ffffffff, BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Y4
+	MOVQ         $0x0000000000000001, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	VPBROADCASTD Job_MinWide+0(CX), Y4
+	VPBROADCASTD Job_WrapMask+0(CX), Y5
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
 	MOVQ         Stage_Cues+0(AX), DI
@@ -13355,100 +13516,196 @@ job1:
 
 count2:
 	MOVQ         BX, R9
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y5
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Y6
 	MOVQ         SI, R10
-	VMOVUPS      (R9), Y6
-	VPMULDQ      Y5, Y6, Y7
-	VPADDQ       Y2, Y7, Y7
-	VPSRLVQ      Y3, Y7, Y7
-	VANDPS       Y4, Y7, Y7
-	VPSRLQ       $0x20, Y6, Y6
-	VPMULDQ      Y5, Y6, Y6
-	VPADDQ       Y2, Y6, Y6
-	VPSRLVQ      Y3, Y6, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VORPS        Y7, Y6, Y6
-	VPMAXSD      Y0, Y6, Y7
-	VPMINSD      Y1, Y7, Y7
-	VPSUBD       Y7, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VXORPS       Y8, Y8, Y8
-	VCMPPS       $0x04, Y6, Y8, Y6
-	VMOVMSKPS    Y6, R11
+	VMOVUPS      (R9), Y7
+	VPMULDQ      Y6, Y7, Y8
+	VPSRAD       $0x1f, Y7, Y9
+	VPSRLVQ      Y2, Y8, Y10
+	VPADDD       Y3, Y3, Y11
+	VANDPS       Y3, Y10, Y10
+	VANDPS       Y11, Y9, Y9
+	VORPS        Y10, Y9, Y9
+	VPADDD       Y11, Y11, Y10
+	VORPS        Y9, Y10, Y9
+	VPERMD       Job_GainBiases+0(CX), Y9, Y9
+	VPADDQ       Y9, Y8, Y8
+	VPSRLVQ      Y2, Y8, Y8
+	VPSLLQ       $0x20, Y8, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPSRLQ       $0x20, Y7, Y7
+	VPMULDQ      Y6, Y7, Y9
+	VPSRAD       $0x1f, Y7, Y7
+	VPSRLVQ      Y2, Y9, Y10
+	VPADDD       Y3, Y3, Y11
+	VANDPS       Y3, Y10, Y10
+	VANDPS       Y11, Y7, Y7
+	VORPS        Y10, Y7, Y7
+	VPADDD       Y11, Y11, Y10
+	VORPS        Y7, Y10, Y7
+	VPERMD       Job_GainBiases+0(CX), Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLVQ      Y2, Y7, Y7
+	VPSLLQ       $0x20, Y7, Y7
+	VORPS        Y8, Y7, Y7
+	VPSUBD       Y4, Y7, Y8
+	VANDPS       Y5, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPMAXSD      Y0, Y7, Y9
+	VPMINSD      Y1, Y9, Y9
+	VPSUBD       Y9, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VXORPS       Y9, Y9, Y9
+	VCMPPS       $0x04, Y7, Y9, Y7
+	VMOVMSKPS    Y7, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(CX)
+	ADDQ         R11, Job_Clipped+0(CX)
+	VPMAXSD      Y0, Y8, Y7
+	VPMINSD      Y1, Y7, Y7
 	VMOVUPS      Y7, (R9)
-	VMOVUPS      32(R9), Y6
-	VPMULDQ      Y5, Y6, Y7
-	VPADDQ       Y2, Y7, Y7
-	VPSRLVQ      Y3, Y7, Y7
-	VANDPS       Y4, Y7, Y7
-	VPSRLQ       $0x20, Y6, Y6
-	VPMULDQ      Y5, Y6, Y6
-	VPADDQ       Y2, Y6, Y6
-	VPSRLVQ      Y3, Y6, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VORPS        Y7, Y6, Y6
-	VPMAXSD      Y0, Y6, Y7
-	VPMINSD      Y1, Y7, Y7
-	VPSUBD       Y7, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VXORPS       Y8, Y8, Y8
-	VCMPPS       $0x04, Y6, Y8, Y6
-	VMOVMSKPS    Y6, R11
+	VMOVUPS      32(R9), Y7
+	VPMULDQ      Y6, Y7, Y8
+	VPSRAD       $0x1f, Y7, Y9
+	VPSRLVQ      Y2, Y8, Y10
+	VPADDD       Y3, Y3, Y11
+	VANDPS       Y3, Y10, Y10
+	VANDPS       Y11, Y9, Y9
+	VORPS        Y10, Y9, Y9
+	VPADDD       Y11, Y11, Y10
+	VORPS        Y9, Y10, Y9
+	VPERMD       Job_GainBiases+0(CX), Y9, Y9
+	VPADDQ       Y9, Y8, Y8
+	VPSRLVQ      Y2, Y8, Y8
+	VPSLLQ       $0x20, Y8, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPSRLQ       $0x20, Y7, Y7
+	VPMULDQ      Y6, Y7, Y9
+	VPSRAD       $0x1f, Y7, Y7
+	VPSRLVQ      Y2, Y9, Y10
+	VPADDD       Y3, Y3, Y11
+	VANDPS       Y3, Y10, Y10
+	VANDPS       Y11, Y7, Y7
+	VORPS        Y10, Y7, Y7
+	VPADDD       Y11, Y11, Y10
+	VORPS        Y7, Y10, Y7
+	VPERMD       Job_GainBiases+0(CX), Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLVQ      Y2, Y7, Y7
+	VPSLLQ       $0x20, Y7, Y7
+	VORPS        Y8, Y7, Y7
+	VPSUBD       Y4, Y7, Y8
+	VANDPS       Y5, Y8, Y8
+	VPADDD       Y4, Y8, Y8
+	VPMAXSD      Y0, Y7, Y9
+	VPMINSD      Y1, Y9, Y9
+	VPSUBD       Y9, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VXORPS       Y9, Y9, Y9
+	VCMPPS       $0x04, Y7, Y9, Y7
+	VMOVMSKPS    Y7, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(CX)
+	ADDQ         R11, Job_Clipped+0(CX)
+	VPMAXSD      Y0, Y8, Y7
+	VPMINSD      Y1, Y7, Y7
 	VMOVUPS      Y7, 32(R9)
 	DECQ         R10
 	JEQ          skip3
 
 chunk4:
 	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
-	VMOVUPS   (R9), Y6
-	VPMULDQ   Y5, Y6, Y7
-	VPADDQ    Y2, Y7, Y7
-	VPSRLVQ   Y3, Y7, Y7
-	VANDPS    Y4, Y7, Y7
-	VPSRLQ    $0x20, Y6, Y6
-	VPMULDQ   Y5, Y6, Y6
-	VPADDQ    Y2, Y6, Y6
-	VPSRLVQ   Y3, Y6, Y6
-	VPSLLQ    $0x20, Y6, Y6
-	VORPS     Y7, Y6, Y6
-	VPMAXSD   Y0, Y6, Y7
-	VPMINSD   Y1, Y7, Y7
-	VPSUBD    Y7, Y6, Y6
-	VCVTDQ2PS Y6, Y6
-	VXORPS    Y8, Y8, Y8
-	VCMPPS    $0x04, Y6, Y8, Y6
-	VMOVMSKPS Y6, R11
+	VMOVUPS   (R9), Y7
+	VPMULDQ   Y6, Y7, Y8
+	VPSRAD    $0x1f, Y7, Y9
+	VPSRLVQ   Y2, Y8, Y10
+	VPADDD    Y3, Y3, Y11
+	VANDPS    Y3, Y10, Y10
+	VANDPS    Y11, Y9, Y9
+	VORPS     Y10, Y9, Y9
+	VPADDD    Y11, Y11, Y10
+	VORPS     Y9, Y10, Y9
+	VPERMD    Job_GainBiases+0(CX), Y9, Y9
+	VPADDQ    Y9, Y8, Y8
+	VPSRLVQ   Y2, Y8, Y8
+	VPSLLQ    $0x20, Y8, Y8
+	VPSRLQ    $0x20, Y8, Y8
+	VPSRLQ    $0x20, Y7, Y7
+	VPMULDQ   Y6, Y7, Y9
+	VPSRAD    $0x1f, Y7, Y7
+	VPSRLVQ   Y2, Y9, Y10
+	VPADDD    Y3, Y3, Y11
+	VANDPS    Y3, Y10, Y10
+	VANDPS    Y11, Y7, Y7
+	VORPS     Y10, Y7, Y7
+	VPADDD    Y11, Y11, Y10
+	VORPS     Y7, Y10, Y7
+	VPERMD    Job_GainBiases+0(CX), Y7, Y7
+	VPADDQ    Y7, Y9, Y7
+	VPSRLVQ   Y2, Y7, Y7
+	VPSLLQ    $0x20, Y7, Y7
+	VORPS     Y8, Y7, Y7
+	VPSUBD    Y4, Y7, Y8
+	VANDPS    Y5, Y8, Y8
+	VPADDD    Y4, Y8, Y8
+	VPMAXSD   Y0, Y7, Y9
+	VPMINSD   Y1, Y9, Y9
+	VPSUBD    Y9, Y7, Y7
+	VCVTDQ2PS Y7, Y7
+	VXORPS    Y9, Y9, Y9
+	VCMPPS    $0x04, Y7, Y9, Y7
+	VMOVMSKPS Y7, R11
 	ANDL      $0x0000ffff, R11
 	POPCNTL   R11, R11
-	ADDQ      R11, Job_Saturated+0(CX)
+	ADDQ      R11, Job_Clipped+0(CX)
+	VPMAXSD   Y0, Y8, Y7
+	VPMINSD   Y1, Y7, Y7
 	VMOVUPS   Y7, (R9)
-	VMOVUPS   32(R9), Y6
-	VPMULDQ   Y5, Y6, Y7
-	VPADDQ    Y2, Y7, Y7
-	VPSRLVQ   Y3, Y7, Y7
-	VANDPS    Y4, Y7, Y7
-	VPSRLQ    $0x20, Y6, Y6
-	VPMULDQ   Y5, Y6, Y6
-	VPADDQ    Y2, Y6, Y6
-	VPSRLVQ   Y3, Y6, Y6
-	VPSLLQ    $0x20, Y6, Y6
-	VORPS     Y7, Y6, Y6
-	VPMAXSD   Y0, Y6, Y7
-	VPMINSD   Y1, Y7, Y7
-	VPSUBD    Y7, Y6, Y6
-	VCVTDQ2PS Y6, Y6
-	VXORPS    Y8, Y8, Y8
-	VCMPPS    $0x04, Y6, Y8, Y6
-	VMOVMSKPS Y6, R11
+	VMOVUPS   32(R9), Y7
+	VPMULDQ   Y6, Y7, Y8
+	VPSRAD    $0x1f, Y7, Y9
+	VPSRLVQ   Y2, Y8, Y10
+	VPADDD    Y3, Y3, Y11
+	VANDPS    Y3, Y10, Y10
+	VANDPS    Y11, Y9, Y9
+	VORPS     Y10, Y9, Y9
+	VPADDD    Y11, Y11, Y10
+	VORPS     Y9, Y10, Y9
+	VPERMD    Job_GainBiases+0(CX), Y9, Y9
+	VPADDQ    Y9, Y8, Y8
+	VPSRLVQ   Y2, Y8, Y8
+	VPSLLQ    $0x20, Y8, Y8
+	VPSRLQ    $0x20, Y8, Y8
+	VPSRLQ    $0x20, Y7, Y7
+	VPMULDQ   Y6, Y7, Y9
+	VPSRAD    $0x1f, Y7, Y7
+	VPSRLVQ   Y2, Y9, Y10
+	VPADDD    Y3, Y3, Y11
+	VANDPS    Y3, Y10, Y10
+	VANDPS    Y11, Y7, Y7
+	VORPS     Y10, Y7, Y7
+	VPADDD    Y11, Y11, Y10
+	VORPS     Y7, Y10, Y7
+	VPERMD    Job_GainBiases+0(CX), Y7, Y7
+	VPADDQ    Y7, Y9, Y7
+	VPSRLVQ   Y2, Y7, Y7
+	VPSLLQ    $0x20, Y7, Y7
+	VORPS     Y8, Y7, Y7
+	VPSUBD    Y4, Y7, Y8
+	VANDPS    Y5, Y8, Y8
+	VPADDD    Y4, Y8, Y8
+	VPMAXSD   Y0, Y7, Y9
+	VPMINSD   Y1, Y9, Y9
+	VPSUBD    Y9, Y7, Y7
+	VCVTDQ2PS Y7, Y7
+	VXORPS    Y9, Y9, Y9
+	VCMPPS    $0x04, Y7, Y9, Y7
+	VMOVMSKPS Y7, R11
 	ANDL      $0x0000ffff, R11
 	POPCNTL   R11, R11
-	ADDQ      R11, Job_Saturated+0(CX)
+	ADDQ      R11, Job_Clipped+0(CX)
+	VPMAXSD   Y0, Y8, Y7
+	VPMINSD   Y1, Y7, Y7
 	VMOVUPS   Y7, 32(R9)
 	DECQ      R10
 	JNE       chunk4

@@ -17793,15 +17793,17 @@ count2:
 	VCVTPS2DQ    Z4, Z4
 	VPMAXSD      Z0, Z4, Z5
 	VPMINSD      Z1, Z5, Z5
-	VPSUBD       Z5, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
+	VPSUBD       Z5, Z4, Z5
+	VCVTDQ2PS    Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	VCMPPS       $0x04, Z4, Z6, K1
+	VCMPPS       $0x04, Z5, Z6, K1
 	KMOVW        K1, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Z5, (R9)
+	VPMAXSD      Z0, Z4, Z4
+	VPMINSD      Z1, Z4, Z4
+	VMOVUPS      Z4, (R9)
 	DECQ         R10
 	JEQ          skip3
 
@@ -17816,15 +17818,17 @@ chunk4:
 	VCVTPS2DQ    Z4, Z4
 	VPMAXSD      Z0, Z4, Z5
 	VPMINSD      Z1, Z5, Z5
-	VPSUBD       Z5, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
+	VPSUBD       Z5, Z4, Z5
+	VCVTDQ2PS    Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	VCMPPS       $0x04, Z4, Z6, K1
+	VCMPPS       $0x04, Z5, Z6, K1
 	KMOVW        K1, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(CX)
-	VMOVUPS      Z5, (R9)
+	VPMAXSD      Z0, Z4, Z4
+	VPMINSD      Z1, Z4, Z4
+	VMOVUPS      Z4, (R9)
 	DECQ         R10
 	JNE          chunk4
 
@@ -17843,7 +17847,7 @@ DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
 // func sampleWideDirectAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·sampleWideDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
@@ -18604,12 +18608,14 @@ cell31:
 	LEAQ    Job__size+0(SI), SI
 	DECQ    DI
 	JNE     job30
-	CMPQ    Stage_Learning+0(CX), $0x00
+	CMPQ    Stage_Learning+0(CX), $0x01
 	JHI     skip33
+	CMPQ    Stage_Learning+0(CX), $0x00
+	JHI     skip34
 	MOVQ    Stage_Jobs+0(CX), AX
 	MOVQ    Stage_Jobs+8(CX), DX
 
-job34:
+job35:
 	MOVL   Job_Cells+0(AX)(BX*4), SI
 	IMUL3Q $0x40, BX, DI
 	ADDQ   Job_Bulb+0(AX), DI
@@ -18620,7 +18626,7 @@ job34:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk35:
+chunk36:
 	VMOVUPS (DI), Z0
 	VPSUBD  (R8), Z0, Z0
 	VMOVUPS Z0, (DI)
@@ -18628,24 +18634,24 @@ chunk35:
 	ADDQ    R10, R8
 	ADDQ    R10, SI
 	DECQ    R9
-	JNE     chunk35
+	JNE     chunk36
 	LEAQ    Job__size+0(AX), AX
 	DECQ    DX
-	JNE     job34
+	JNE     job35
 	JMP     chosen32
 
-skip33:
+skip34:
 	MOVQ Stage_Jobs+0(CX), AX
 	MOVQ Stage_Jobs+8(CX), DX
 
-job36:
+job37:
 	MOVL Job_Cells+0(AX)(BX*4), SI
 	MOVQ Job_Wins+0(AX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare37
+	JEQ  rare38
 
-back38:
+back39:
 	ADDQ   Job_WinStep+0(AX), R8
 	MOVQ   R8, (DI)(SI*8)
 	IMUL3Q $0x40, BX, DI
@@ -18657,16 +18663,25 @@ back38:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk39:
+chunk40:
 	VMOVUPS      (DI), Z0
 	VPSUBD       (R8), Z0, Z0
 	VMOVUPS      Z0, (DI)
-	VPBROADCASTD Job_StepDrop+0(AX), Z1
-	VPBROADCASTD Job_StepBias+0(AX), Z2
-	VPBROADCASTD Job_WideRate+0(AX), Z3
-	VPMULLD      Z3, Z0, Z0
-	VPADDD       Z2, Z0, Z0
-	VPSRAVD      Z1, Z0, Z0
+	VPBROADCASTD Job_WideRate+0(AX), Z1
+	VPMULLD      Z1, Z0, Z1
+	VPBROADCASTD Job_StepDrop+0(AX), Z2
+	VPSRAD       $0x1f, Z0, Z0
+	VPSRAVD      Z2, Z1, Z3
+	VPBROADCASTD literal0x00000001<>+0(SB), Z4
+	VPADDD       Z4, Z4, Z5
+	VANDPS       Z4, Z3, Z3
+	VANDPS       Z5, Z0, Z0
+	VORPS        Z3, Z0, Z0
+	VPADDD       Z5, Z5, Z3
+	VORPS        Z0, Z3, Z0
+	VPERMD       Job_StepBiases+0(AX), Z0, Z0
+	VPADDD       Z0, Z1, Z0
+	VPSRAVD      Z2, Z0, Z0
 	VPADDD       (SI), Z0, Z0
 	VMOVUPS      Z0, (SI)
 	VPBROADCASTD Job_GuardShift+0(AX), Z1
@@ -18676,10 +18691,83 @@ chunk39:
 	ADDQ         R10, R8
 	ADDQ         R10, SI
 	DECQ         R9
-	JNE          chunk39
+	JNE          chunk40
 	LEAQ         Job__size+0(AX), AX
 	DECQ         DX
-	JNE          job36
+	JNE          job37
+	JMP          chosen32
+
+skip33:
+	MOVQ Stage_Jobs+0(CX), AX
+	MOVQ Stage_Jobs+8(CX), DX
+
+job41:
+	MOVL Job_Cells+0(AX)(BX*4), SI
+	MOVQ Job_Wins+0(AX), DI
+	MOVQ (DI)(SI*8), R8
+	CMPQ R8, Job_WinFull+0(AX)
+	JEQ  rare42
+
+back43:
+	ADDQ   Job_WinStep+0(AX), R8
+	MOVQ   R8, (DI)(SI*8)
+	IMUL3Q $0x40, BX, DI
+	ADDQ   Job_Bulb+0(AX), DI
+	IMUL3Q $0x40, SI, R8
+	ADDQ   Job_Weights+0(AX), R8
+	IMUL3Q $0x40, SI, SI
+	ADDQ   Job_Guards+0(AX), SI
+	MOVQ   Stage_Chunks+0(CX), R9
+	MOVQ   Stage_Stride+0(CX), R12
+
+chunk44:
+	VMOVUPS      (DI), Z0
+	VPSUBD       (R8), Z0, Z0
+	VMOVUPS      Z0, (DI)
+	VPBROADCASTD Job_WideRate+0(AX), Z1
+	VPMULLD      Z1, Z0, Z1
+	VPBROADCASTD Job_StepDrop+0(AX), Z2
+	VPSRAD       $0x1f, Z0, Z3
+	VPSRAVD      Z2, Z1, Z4
+	VPBROADCASTD literal0x00000001<>+0(SB), Z5
+	VPADDD       Z5, Z5, Z6
+	VANDPS       Z5, Z4, Z4
+	VANDPS       Z6, Z3, Z3
+	VORPS        Z4, Z3, Z3
+	VPADDD       Z6, Z6, Z4
+	VORPS        Z3, Z4, Z3
+	VPERMD       Job_StepBiases+0(AX), Z3, Z3
+	VPADDD       Z3, Z1, Z1
+	VPSRAVD      Z2, Z1, Z1
+	XORL         R10, R10
+	VCVTDQ2PS    Z1, Z2
+	VXORPS       Z3, Z3, Z3
+	VCMPPS       $0x04, Z2, Z3, K1
+	KMOVW        K1, R11
+	ANDL         $0x0000ffff, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
+	SUBQ         R10, Job_Stalled+0(AX)
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       Z2, Z2, Z2
+	VCMPPS       $0x04, Z0, Z2, K1
+	KMOVW        K1, R10
+	ANDL         $0x0000ffff, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Stalled+0(AX)
+	VPADDD       (SI), Z1, Z0
+	VMOVUPS      Z0, (SI)
+	VPBROADCASTD Job_GuardShift+0(AX), Z1
+	VPSRAVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (R8)
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R12, R8
+	ADDQ         R12, SI
+	DECQ         R9
+	JNE          chunk44
+	LEAQ         Job__size+0(AX), AX
+	DECQ         DX
+	JNE          job41
 
 chosen32:
 	ADDQ $0x01, BX
@@ -18688,13 +18776,13 @@ chosen32:
 	VZEROUPPER
 	RET
 
-rare37:
+rare38:
 	MOVL Job_Firsts+0(AX)(BX*4), R8
 	MOVQ Job_WinStep+0(AX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(CX), R10
 
-halve40:
+halve45:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -18702,9 +18790,30 @@ halve40:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve40
+	JNE  halve45
 	MOVQ (DI)(SI*8), R8
-	JMP  back38
+	JMP  back39
+
+rare42:
+	MOVL Job_Firsts+0(AX)(BX*4), R8
+	MOVQ Job_WinStep+0(AX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(CX), R10
+
+halve46:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve46
+	MOVQ (DI)(SI*8), R8
+	JMP  back43
+
+DATA literal0x00000001<>+0(SB)/4, $0x00000001
+GLOBL literal0x00000001<>(SB), RODATA|NOPTR, $4
 
 // func rescaleWideAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
@@ -18716,13 +18825,13 @@ TEXT ·rescaleWideAVX512(SB), NOSPLIT, $0-8
 job1:
 	VPBROADCASTD Job_MinWide+0(CX), Z0
 	VPBROADCASTD Job_MaxWide+0(CX), Z1
-	VPBROADCASTD Job_GainBias+0(CX), Z2
+	VPBROADCASTD Job_GainFrac+0(CX), Z2
 	VPSRLQ       $0x20, Z2, Z2
-	VPBROADCASTD Job_GainFrac+0(CX), Z3
-	VPSRLQ       $0x20, Z3, Z3
-	MOVQ         $0x00000000ffffffff, BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Z4
+	MOVQ         $0x0000000000000001, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	VPBROADCASTD Job_MinWide+0(CX), Z4
+	VPBROADCASTD Job_WrapMask+0(CX), Z5
 	MOVQ         Job_Bulb+0(CX), BX
 	MOVQ         Stage_Chunks+0(AX), SI
 	MOVQ         Stage_Cues+0(AX), DI
@@ -18730,56 +18839,104 @@ job1:
 
 count2:
 	MOVQ         BX, R9
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z5
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z6
 	MOVQ         SI, R10
-	VMOVUPS      (R9), Z6
-	VPMULDQ      Z5, Z6, Z7
-	VPADDQ       Z2, Z7, Z7
-	VPSRLVQ      Z3, Z7, Z7
-	VANDPS       Z4, Z7, Z7
-	VPSRLQ       $0x20, Z6, Z6
-	VPMULDQ      Z5, Z6, Z6
-	VPADDQ       Z2, Z6, Z6
-	VPSRLVQ      Z3, Z6, Z6
-	VPSLLQ       $0x20, Z6, Z6
-	VORPS        Z7, Z6, Z6
-	VPMAXSD      Z0, Z6, Z7
-	VPMINSD      Z1, Z7, Z7
-	VPSUBD       Z7, Z6, Z6
-	VCVTDQ2PS    Z6, Z6
-	VXORPS       Z8, Z8, Z8
-	VCMPPS       $0x04, Z6, Z8, K1
+	VMOVUPS      (R9), Z7
+	VPMULDQ      Z6, Z7, Z8
+	VPSRAD       $0x1f, Z7, Z9
+	VPSRLVQ      Z2, Z8, Z10
+	VPADDD       Z3, Z3, Z11
+	VANDPS       Z3, Z10, Z10
+	VANDPS       Z11, Z9, Z9
+	VORPS        Z10, Z9, Z9
+	VPADDD       Z11, Z11, Z10
+	VORPS        Z9, Z10, Z9
+	VPERMD       Job_GainBiases+0(CX), Z9, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPSRLVQ      Z2, Z8, Z8
+	VPSLLQ       $0x20, Z8, Z8
+	VPSRLQ       $0x20, Z8, Z8
+	VPSRLQ       $0x20, Z7, Z7
+	VPMULDQ      Z6, Z7, Z9
+	VPSRAD       $0x1f, Z7, Z7
+	VPSRLVQ      Z2, Z9, Z10
+	VPADDD       Z3, Z3, Z11
+	VANDPS       Z3, Z10, Z10
+	VANDPS       Z11, Z7, Z7
+	VORPS        Z10, Z7, Z7
+	VPADDD       Z11, Z11, Z10
+	VORPS        Z7, Z10, Z7
+	VPERMD       Job_GainBiases+0(CX), Z7, Z7
+	VPADDQ       Z7, Z9, Z7
+	VPSRLVQ      Z2, Z7, Z7
+	VPSLLQ       $0x20, Z7, Z7
+	VORPS        Z8, Z7, Z7
+	VPSUBD       Z4, Z7, Z8
+	VANDPS       Z5, Z8, Z8
+	VPADDD       Z4, Z8, Z8
+	VPMAXSD      Z0, Z7, Z9
+	VPMINSD      Z1, Z9, Z9
+	VPSUBD       Z9, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VXORPS       Z9, Z9, Z9
+	VCMPPS       $0x04, Z7, Z9, K1
 	KMOVW        K1, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(CX)
+	ADDQ         R11, Job_Clipped+0(CX)
+	VPMAXSD      Z0, Z8, Z7
+	VPMINSD      Z1, Z7, Z7
 	VMOVUPS      Z7, (R9)
 	DECQ         R10
 	JEQ          skip3
 
 chunk4:
 	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
-	VMOVUPS   (R9), Z6
-	VPMULDQ   Z5, Z6, Z7
-	VPADDQ    Z2, Z7, Z7
-	VPSRLVQ   Z3, Z7, Z7
-	VANDPS    Z4, Z7, Z7
-	VPSRLQ    $0x20, Z6, Z6
-	VPMULDQ   Z5, Z6, Z6
-	VPADDQ    Z2, Z6, Z6
-	VPSRLVQ   Z3, Z6, Z6
-	VPSLLQ    $0x20, Z6, Z6
-	VORPS     Z7, Z6, Z6
-	VPMAXSD   Z0, Z6, Z7
-	VPMINSD   Z1, Z7, Z7
-	VPSUBD    Z7, Z6, Z6
-	VCVTDQ2PS Z6, Z6
-	VXORPS    Z8, Z8, Z8
-	VCMPPS    $0x04, Z6, Z8, K1
+	VMOVUPS   (R9), Z7
+	VPMULDQ   Z6, Z7, Z8
+	VPSRAD    $0x1f, Z7, Z9
+	VPSRLVQ   Z2, Z8, Z10
+	VPADDD    Z3, Z3, Z11
+	VANDPS    Z3, Z10, Z10
+	VANDPS    Z11, Z9, Z9
+	VORPS     Z10, Z9, Z9
+	VPADDD    Z11, Z11, Z10
+	VORPS     Z9, Z10, Z9
+	VPERMD    Job_GainBiases+0(CX), Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	VPSRLVQ   Z2, Z8, Z8
+	VPSLLQ    $0x20, Z8, Z8
+	VPSRLQ    $0x20, Z8, Z8
+	VPSRLQ    $0x20, Z7, Z7
+	VPMULDQ   Z6, Z7, Z9
+	VPSRAD    $0x1f, Z7, Z7
+	VPSRLVQ   Z2, Z9, Z10
+	VPADDD    Z3, Z3, Z11
+	VANDPS    Z3, Z10, Z10
+	VANDPS    Z11, Z7, Z7
+	VORPS     Z10, Z7, Z7
+	VPADDD    Z11, Z11, Z10
+	VORPS     Z7, Z10, Z7
+	VPERMD    Job_GainBiases+0(CX), Z7, Z7
+	VPADDQ    Z7, Z9, Z7
+	VPSRLVQ   Z2, Z7, Z7
+	VPSLLQ    $0x20, Z7, Z7
+	VORPS     Z8, Z7, Z7
+	VPSUBD    Z4, Z7, Z8
+	VANDPS    Z5, Z8, Z8
+	VPADDD    Z4, Z8, Z8
+	VPMAXSD   Z0, Z7, Z9
+	VPMINSD   Z1, Z9, Z9
+	VPSUBD    Z9, Z7, Z7
+	VCVTDQ2PS Z7, Z7
+	VXORPS    Z9, Z9, Z9
+	VCMPPS    $0x04, Z7, Z9, K1
 	KMOVW     K1, R11
 	ANDL      $0x0000ffff, R11
 	POPCNTL   R11, R11
-	ADDQ      R11, Job_Saturated+0(CX)
+	ADDQ      R11, Job_Clipped+0(CX)
+	VPMAXSD   Z0, Z8, Z7
+	VPMINSD   Z1, Z7, Z7
 	VMOVUPS   Z7, (R9)
 	DECQ      R10
 	JNE       chunk4

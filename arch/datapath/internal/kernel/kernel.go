@@ -122,7 +122,7 @@ type Job struct {
 
 	WinStep, WinFull   uint64 // one win and a full counter, as Wins holds them
 	Saturated, Stalled uint64
-	Clipped            uint64    // Short and Long: what Rescale saturated, which is not in Saturated
+	Clipped            uint64    // in fixed point: what Rescale saturated, which is not in Saturated
 	Products           uint64    // how the bulb is multiplied by its gain
 	GuardShift         [2]uint64 // a shift count, as wide as the instruction reads it
 
@@ -137,7 +137,8 @@ type Job struct {
 	GainBias, GainFrac, Dither, Counter     uint32
 	DistanceBias, DistanceDrop, MaxDistance uint32
 
-	MinWide, MaxWide, WideRate, StepBias, StepDrop int32
+	MinWide, MaxWide, WrapMask, WideRate, StepDrop int32
+	StepBiases, GainBiases                         Biases
 
 	Normalizes, Rescales bool // whether Gain, and Rescale, have anything to do
 
@@ -158,6 +159,13 @@ func (j *Job) Gain(cue int) float32 {
 	}
 	return float32(j.Gains[cue]) * j.GainUnit
 }
+
+// Biases has those of a fixedpoint.Caster from FirstBias on. The high half of a 64-bit lane reads
+// the first entry, which is 0.
+type Biases [16]uint32
+
+// FirstBias is a place in [Biases].
+const FirstBias = 4
 
 // Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
 type Pair [2]int16

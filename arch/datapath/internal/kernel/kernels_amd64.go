@@ -300,7 +300,7 @@ func sampleWideDirectAVX512(p *Stage)
 
 // rescaleWideAVX512 is:
 //
-//	for each job and cue: bulb[cue] *= Gains[cue], plus GainBias, shifted down by GainFrac and saturated
+//	for each job and cue: bulb[cue] *= Gains[cue], less GainFrac bits, wrapped or saturated
 //
 //go:noescape
 func rescaleWideAVX512(p *Stage)
@@ -482,7 +482,7 @@ func sampleWideDirectAVX2(p *Stage)
 
 // rescaleWideAVX2 is:
 //
-//	for each job and cue: bulb[cue] *= Gains[cue], plus GainBias, shifted down by GainFrac and saturated
+//	for each job and cue: bulb[cue] *= Gains[cue], less GainFrac bits, wrapped or saturated
 //
 //go:noescape
 func rescaleWideAVX2(p *Stage)
