@@ -29,10 +29,17 @@ func NewCodebook(n *Network, training *Encoding) *Codebook {
 			sums[stage] += float64(s)
 		}
 	}
+	for stage, sum := range sums {
+		shrinkage[stage] = float32(sum / float64(cues))
+	}
+	return n.Codebook(shrinkage)
+}
+
+// Codebook returns that of the network's present weights, given each stage's shrinkage.
+func (n *Network) Codebook(shrinkage []float32) *Codebook {
 	c := &Codebook{Spec: n.Spec, Shrinkage: shrinkage}
-	for stage := range stages {
+	for stage := range n.Spec.Topology.Stages() {
 		c.Weights = append(c.Weights, n.Weights(stage))
-		c.Shrinkage[stage] = float32(sums[stage] / float64(cues))
 	}
 	return c
 }

@@ -103,6 +103,9 @@ func (f Formats) ExactDistance(dim int) (fixedpoint.Format, error) {
 	return fixedpoint.EnergyFormat(f[Residual], dim)
 }
 
+// StepDrop returns the fraction bits that an update rounds away.
+func (f Formats) StepDrop() int { return f[Rate].Frac + f[Residual].Frac - f[Stored].Frac }
+
 // RawConstant returns a constant of the design with frac fraction bits: nearest, ties up.
 // It stops at 2⁶², so that it is defined for any value that is not negative.
 func RawConstant(value float64, frac int) int64 {

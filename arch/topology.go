@@ -125,6 +125,18 @@ func (t Topology) FirstChild(stage, parent int) int {
 	return 0
 }
 
+// AppendCells appends the winners that a code names, from the root on. A code gives each later
+// winner's place in its subnet.
+func (t Topology) AppendCells(cells []int32, code []int) []int32 {
+	winner := 0
+	cells = append(cells, 0)
+	for i, place := range code {
+		winner = t.FirstChild(i+1, winner) + place
+		cells = append(cells, int32(winner))
+	}
+	return cells
+}
+
 // Weights returns the number of weight vectors, the root's included.
 func (t Topology) Weights() int {
 	total := 0

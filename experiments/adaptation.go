@@ -41,10 +41,7 @@ func Adapt(ctx context.Context, m *model.Model, frozen Evaluation, alpha float64
 	before := rowScores(m, set.Vectors, frozen.Codes, labels)
 	if !m.Net.Spec.LearnsInPlace() {
 		m.Net = datapath.Wake(m.Net)
-		m.Codebook = &arch.Codebook{Spec: m.Net.Spec, Shrinkage: m.Codebook.Shrinkage}
-		for stage := range m.Net.Spec.Topology.Stages() {
-			m.Codebook.Weights = append(m.Codebook.Weights, m.Net.Weights(stage))
-		}
+		m.Codebook = m.Net.Codebook(m.Codebook.Shrinkage)
 	}
 	if alpha != 0 { // the circuit's rate register follows from the design
 		d := m.Net.Spec.Design

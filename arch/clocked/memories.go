@@ -37,15 +37,12 @@ func (c *Circuit) Load(net *arch.Network, classifier *arch.Classifier) (Memories
 			m.Weights[c.slot(stage, cell)], m.Counts[c.slot(stage, cell)] = words, net.Wins[stage][cell]
 		}
 	}
-	code, cells := make([]int, t.Stages()), make([]int32, t.Stages())
+	code := make([]int, t.Stages())
 	for path := range c.Codes {
 		for stage, rest := t.Stages()-1, path; stage > 0; stage-- {
 			code[stage], rest = rest%t.Subnet(stage), rest/t.Subnet(stage)
 		}
-		for stage := 1; stage < len(cells); stage++ {
-			cells[stage] = int32(t.FirstChild(stage, int(cells[stage-1])) + code[stage])
-		}
-		m.Classes = append(m.Classes, classifier.Classify(cells))
+		m.Classes = append(m.Classes, classifier.Classify(t.AppendCells(nil, code[1:])))
 	}
 	return m, nil
 }

@@ -20,7 +20,7 @@ func (p *fixedPath) fitsWideLanes(mode arch.Mode) bool {
 		return false
 	}
 	for _, s := range p.stages {
-		rate, drop := s.rawRate(mode.Alpha), s.stepDrop()
+		rate, drop := s.rawRate(mode.Alpha), s.formats.StepDrop()
 		learns := drop >= 0 && rate<<spec.Bits+1<<drop <= math.MaxInt32 && 2*rate < 1<<s.formats[arch.Rate].Frac
 		if s.formats[arch.Stored].Width > wideLaneBits || !s.productFits(wideLaneBits) || mode.Learns() && !learns {
 			return false
@@ -37,12 +37,9 @@ func biasesOf(s *signal) (table kernel.Biases) {
 	return table
 }
 
-// stepDrop returns the fraction bits that an update rounds away.
-func (s *fixedStage) stepDrop() int { return s.formats[arch.Rate].Frac - s.guard() }
-
 func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {
 	s := p.stages[stage]
-	word, drop := s.formats[arch.Input], max(s.stepDrop(), 0)
+	word, drop := s.formats[arch.Input], max(s.formats.StepDrop(), 0)
 	job.InputScale, job.MinWide, job.MaxWide = float32(int(1)<<word.Frac), int32(word.MinRaw()), int32(word.MaxRaw())
 	rate := s.rawRate(mode.Alpha)
 	job.WideRate, job.StepDrop, job.GuardShift[0] = int32(rate), int32(drop), uint64(s.guard())

@@ -62,19 +62,16 @@ func (m *Model) AppendCode(code []int, cells []int32) []int {
 
 // AppendCells undoes [Model.AppendCode], for a code or any prefix of one.
 func (m *Model) AppendCells(cells []int32, code []int) ([]int32, error) {
-	topology, parent := m.Net.Spec.Topology, 0
+	topology := m.Net.Spec.Topology
 	if len(code) > len(topology.Subnets) {
 		return nil, fmt.Errorf("the code has %d stages, but the model has %d", len(code), len(topology.Subnets))
 	}
-	cells = append(cells, 0)
 	for i, place := range code {
 		if place < 0 || place >= topology.Subnets[i] {
 			return nil, fmt.Errorf("the codes of stage %d run from 0 to %d, and this is %d; check that they are this model's", i+1, topology.Subnets[i]-1, place)
 		}
-		parent = topology.FirstChild(i+1, parent) + place
-		cells = append(cells, int32(parent))
 	}
-	return cells, nil
+	return topology.AppendCells(cells, code), nil
 }
 
 // NeedsGains reports whether decoding takes each cue's gains as well as its code.

@@ -116,17 +116,17 @@ func (f fileV1) build() (*Model, error) {
 		return nil, err
 	}
 	net.Cues = f.Cues
-	m := &Model{
-		Net: net, Codebook: &arch.Codebook{Spec: spec}, Arch: f.Design["arch"], Scaling: f.Scaling, Schema: f.Schema,
-		Reading: f.Reading, Labels: f.Labels, Classifier: f.Classifier, Trained: f.Trained,
-	}
+	var shrinkage []float32
 	for stage, s := range f.Stages {
 		if err := s.restore(net, stage); err != nil {
 			return nil, fmt.Errorf("in stage %d, %w", stage, err)
 		}
-		m.Codebook.Weights, m.Codebook.Shrinkage = append(m.Codebook.Weights, net.Weights(stage)), append(m.Codebook.Shrinkage, s.Shrinkage)
+		shrinkage = append(shrinkage, s.Shrinkage)
 	}
-	return m, nil
+	return &Model{
+		Net: net, Codebook: net.Codebook(shrinkage), Arch: f.Design["arch"], Scaling: f.Scaling, Schema: f.Schema,
+		Reading: f.Reading, Labels: f.Labels, Classifier: f.Classifier, Trained: f.Trained,
+	}, nil
 }
 
 func (s stageV1) restore(net *arch.Network, stage int) error {

@@ -17,6 +17,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/olfsim/olfsim/experiments/data"
 )
 
 const program = "./cmd/olfsim"
@@ -52,11 +54,7 @@ func release(target, out string) (path string, err error) {
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return "", err
 	}
-	f, err := os.Create(path)
-	if err != nil {
-		return "", err
-	}
-	return path, errors.Join(pack(f, os.DirFS(stage)), f.Close())
+	return path, data.WriteBytes(path, func(w io.Writer) error { return pack(w, os.DirFS(stage)) })
 }
 
 // gather fills a folder. The manual's links lead to the examples of devices and technologies.
