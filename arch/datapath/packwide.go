@@ -29,12 +29,9 @@ func (p *fixedPath) fitsWideLanes(mode arch.Mode) bool {
 	return true
 }
 
-func biasesOf(s *signal) (table kernel.Biases) {
-	biases, _ := s.fit.Biases()
-	for i, bias := range biases {
-		table[kernel.FirstBias+i] = uint32(bias)
-	}
-	return table
+func biasesOf(s *signal) kernel.Biases {
+	b, _ := s.fit.Biases()
+	return kernel.Biases{int32(b[0]), int32(b[2]), int32(b[1]), int32(b[3])}
 }
 
 func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {

@@ -119,9 +119,7 @@ func (n *network) tileProducts(cues int, cue, tile scalar, part int) (products [
 			}
 			for row := range cues {
 				x := n.broadcast64(at(bulb).Offset(row*chunkBytes + piece*pieceBytes))
-				for k, w := range weights {
-					multiply(w, x, sums[(row+piece*cues)%len(sums)][k])
-				}
+				n.interleave(len(weights), func(k int) { multiply(weights[k], x, sums[(row+piece*cues)%len(sums)][k]) })
 			}
 		}
 		n.ADDQ(imm32(pieces*sliceOfTile), slice)

@@ -58,6 +58,13 @@ func (e *emitter) zeroVectors(count int) []vector {
 func (e *emitter) broadcast32(from mem) vector { return e.do(e.VPBROADCASTD, from) }
 func (e *emitter) broadcast64(from mem) vector { return e.do(e.VPBROADCASTQ, from) }
 
+func (e *emitter) broadcast128(from mem) vector {
+	if e.avx512 {
+		return e.do(e.VBROADCASTF32X4, from)
+	}
+	return e.do(e.VBROADCASTF128, from)
+}
+
 // scatter64 stores each 64-bit lane of v in its own place.
 func (e *emitter) scatter64(v vector, place func(lane int) mem) {
 	for lane := 0; lane < e.bytes/8; lane += 2 {

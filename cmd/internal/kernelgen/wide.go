@@ -23,11 +23,9 @@ func (n *network) countNonzero32(v vector, total op) {
 	n.countUnequalFloats(n.do(n.VCVTDQ2PS, v), n.zeroVector(), total)
 }
 
-// biasOf looks a value's bias up in a kernel.Biases, given a lane's sign and kept bits.
-func (n *network) biasOf(biases mem, negative, kept, one vector) vector {
-	two := n.do(n.VPADDD, one, one)
-	index := n.or(n.or(n.and(one, kept), n.and(two, negative)), n.do(n.VPADDD, two, two))
-	return n.do(n.VPERMD, biases, index)
+// biasOf looks up what rounding adds to each lane, given a register with its sign and one with its kept bits.
+func (n *network) biasOf(biases, signs, kept vector) vector {
+	return n.do(n.VPERMILPS, n.do(n.VPADDD, n.do(n.VPADDD, kept, kept), n.do(n.VPSRLD, imm8(31), signs)), biases)
 }
 
 func (n *network) quantize() {
@@ -44,20 +42,18 @@ func (n *network) quantize() {
 	})
 }
 
+// rescaleWide takes a word's last GainFrac bits apart from the rest, so that both products fit a lane.
 func (n *network) rescaleWide() {
 	n.kernel("rescaleWide", "for each job and cue: bulb[cue] *= Gains[cue], less GainFrac bits, wrapped or saturated", func() {
 		n.eachJob(func() {
-			saturate, frac, one := n.wideSaturator("Clipped"), n.do(n.VPSRLQ, imm8(32), n.broadcast32(n.job("GainFrac"))), n.constant64(1)
-			least, wraps := n.broadcast32(n.job("MinWide")), n.broadcast32(n.job("WrapMask"))
+			saturate, frac, biases := n.wideSaturator("Clipped"), n.broadcast32(n.job("GainFrac")), n.broadcast128(n.job("GainBiases"))
+			least, wraps, upper := n.broadcast32(n.job("MinWide")), n.broadcast32(n.job("WrapMask")), n.do(n.VPSLLVD, frac, n.literal(math.MaxUint32))
 			n.eachOfBulb(func(cue scalar) replacer {
 				gain := n.broadcast32(n.job("Gains").Idx(cue, 4))
-				product := func(x vector) vector {
-					exact := n.do(n.VPMULDQ, gain, x)
-					bias := n.biasOf(n.job("GainBiases"), n.do(n.VPSRAD, imm8(31), x), n.do(n.VPSRLVQ, frac, exact), one)
-					return n.do(n.VPSLLQ, imm8(32), n.do(n.VPSRLVQ, frac, n.do(n.VPADDQ, bias, exact)))
-				}
 				return func(x vector) vector {
-					rounded := n.or(n.do(n.VPSRLQ, imm8(32), product(x)), product(n.do(n.VPSRLQ, imm8(32), x)))
+					high, low := n.do(n.VPMULLD, gain, n.do(n.VPSRAVD, frac, x)), n.do(n.VPMULLD, gain, n.do(n.VANDNPS, x, upper))
+					kept := func(low vector) vector { return n.do(n.VPADDD, high, n.do(n.VPSRAVD, frac, low)) }
+					rounded := kept(n.do(n.VPADDD, low, n.biasOf(biases, x, kept(low))))
 					return saturate(rounded, n.do(n.VPADDD, least, n.and(wraps, n.do(n.VPSUBD, least, rounded))))
 				}
 			})
@@ -123,16 +119,19 @@ func (n *network) feedBackWide(cue scalar, learning int) {
 		n.countWin(cue, winner)
 	}
 	bulb, weights, stored := n.row(n.job("Bulb"), cue), n.row(n.job("Weights"), winner), n.row(n.job("Guards"), winner)
-	constant := func(field string) vector { return n.broadcast32(n.job(field)) }
+	var rate, drop, guard, biases vector
+	if learning != frozen {
+		rate, drop, guard = n.broadcast32(n.job("WideRate")), n.broadcast32(n.job("StepDrop")), n.broadcast32(n.job("GuardShift"))
+		biases = n.broadcast128(n.job("StepBiases"))
+	}
 	n.repeat("chunk", n.stage("Chunks"), func() {
 		n.eachPart(func(offset int) {
 			residual := n.do(n.VPSUBD, at(weights).Offset(offset), n.loadVector(at(bulb).Offset(offset)))
 			if n.VMOVUPS(residual, at(bulb).Offset(offset)); learning == frozen {
 				return
 			}
-			exact, drop := n.do(n.VPMULLD, constant("WideRate"), residual), constant("StepDrop")
-			bias := n.biasOf(n.job("StepBiases"), n.do(n.VPSRAD, imm8(31), residual), n.do(n.VPSRAVD, drop, exact), n.literal(1))
-			step := n.do(n.VPSRAVD, drop, n.do(n.VPADDD, bias, exact))
+			exact := n.do(n.VPMULLD, rate, residual)
+			step := n.do(n.VPSRAVD, drop, n.do(n.VPADDD, exact, n.biasOf(biases, residual, n.do(n.VPSRAVD, drop, exact))))
 			if learning == watched { // residuals that are not zero, less the steps that are not
 				moves := n.zeroScalar()
 				n.countNonzero32(step, moves)
@@ -141,7 +140,7 @@ func (n *network) feedBackWide(cue scalar, learning int) {
 			}
 			sum := n.do(n.VPADDD, at(stored).Offset(offset), step)
 			n.VMOVUPS(sum, at(stored).Offset(offset))
-			n.VMOVUPS(n.do(n.VPSRAVD, constant("GuardShift"), sum), at(weights).Offset(offset))
+			n.VMOVUPS(n.do(n.VPSRAVD, guard, sum), at(weights).Offset(offset))
 		})
 		n.nextBulbChunk(bulb)
 		n.ADDQ(n.held(n.stage("Stride")), weights)

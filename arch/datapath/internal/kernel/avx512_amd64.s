@@ -18652,50 +18652,46 @@ job37:
 	JEQ  rare38
 
 back39:
-	ADDQ   Job_WinStep+0(AX), R8
-	MOVQ   R8, (DI)(SI*8)
-	IMUL3Q $0x40, BX, DI
-	ADDQ   Job_Bulb+0(AX), DI
-	IMUL3Q $0x40, SI, R8
-	ADDQ   Job_Weights+0(AX), R8
-	IMUL3Q $0x40, SI, SI
-	ADDQ   Job_Guards+0(AX), SI
-	MOVQ   Stage_Chunks+0(CX), R9
-	MOVQ   Stage_Stride+0(CX), R10
+	ADDQ            Job_WinStep+0(AX), R8
+	MOVQ            R8, (DI)(SI*8)
+	IMUL3Q          $0x40, BX, DI
+	ADDQ            Job_Bulb+0(AX), DI
+	IMUL3Q          $0x40, SI, R8
+	ADDQ            Job_Weights+0(AX), R8
+	IMUL3Q          $0x40, SI, SI
+	ADDQ            Job_Guards+0(AX), SI
+	VPBROADCASTD    Job_WideRate+0(AX), Z0
+	VPBROADCASTD    Job_StepDrop+0(AX), Z1
+	VPBROADCASTD    Job_GuardShift+0(AX), Z2
+	VBROADCASTF32X4 Job_StepBiases+0(AX), Z3
+	MOVQ            Stage_Chunks+0(CX), R9
+	MOVQ            Stage_Stride+0(CX), R10
 
 chunk40:
-	VMOVUPS      (DI), Z0
-	VPSUBD       (R8), Z0, Z0
-	VMOVUPS      Z0, (DI)
-	VPBROADCASTD Job_WideRate+0(AX), Z1
-	VPMULLD      Z1, Z0, Z1
-	VPBROADCASTD Job_StepDrop+0(AX), Z2
-	VPSRAD       $0x1f, Z0, Z0
-	VPSRAVD      Z2, Z1, Z3
-	VPBROADCASTD literal0x00000001<>+0(SB), Z4
-	VPADDD       Z4, Z4, Z5
-	VANDPS       Z4, Z3, Z3
-	VANDPS       Z5, Z0, Z0
-	VORPS        Z3, Z0, Z0
-	VPADDD       Z5, Z5, Z3
-	VORPS        Z0, Z3, Z0
-	VPERMD       Job_StepBiases+0(AX), Z0, Z0
-	VPADDD       Z0, Z1, Z0
-	VPSRAVD      Z2, Z0, Z0
-	VPADDD       (SI), Z0, Z0
-	VMOVUPS      Z0, (SI)
-	VPBROADCASTD Job_GuardShift+0(AX), Z1
-	VPSRAVD      Z1, Z0, Z0
-	VMOVUPS      Z0, (R8)
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         R10, R8
-	ADDQ         R10, SI
-	DECQ         R9
-	JNE          chunk40
-	LEAQ         Job__size+0(AX), AX
-	DECQ         DX
-	JNE          job37
-	JMP          chosen32
+	VMOVUPS   (DI), Z4
+	VPSUBD    (R8), Z4, Z4
+	VMOVUPS   Z4, (DI)
+	VPMULLD   Z0, Z4, Z5
+	VPSRAVD   Z1, Z5, Z6
+	VPADDD    Z6, Z6, Z6
+	VPSRLD    $0x1f, Z4, Z4
+	VPADDD    Z6, Z4, Z4
+	VPERMILPS Z4, Z3, Z4
+	VPADDD    Z5, Z4, Z4
+	VPSRAVD   Z1, Z4, Z4
+	VPADDD    (SI), Z4, Z4
+	VMOVUPS   Z4, (SI)
+	VPSRAVD   Z2, Z4, Z4
+	VMOVUPS   Z4, (R8)
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      R10, R8
+	ADDQ      R10, SI
+	DECQ      R9
+	JNE       chunk40
+	LEAQ      Job__size+0(AX), AX
+	DECQ      DX
+	JNE       job37
+	JMP       chosen32
 
 skip33:
 	MOVQ Stage_Jobs+0(CX), AX
@@ -18709,65 +18705,61 @@ job41:
 	JEQ  rare42
 
 back43:
-	ADDQ   Job_WinStep+0(AX), R8
-	MOVQ   R8, (DI)(SI*8)
-	IMUL3Q $0x40, BX, DI
-	ADDQ   Job_Bulb+0(AX), DI
-	IMUL3Q $0x40, SI, R8
-	ADDQ   Job_Weights+0(AX), R8
-	IMUL3Q $0x40, SI, SI
-	ADDQ   Job_Guards+0(AX), SI
-	MOVQ   Stage_Chunks+0(CX), R9
-	MOVQ   Stage_Stride+0(CX), R12
+	ADDQ            Job_WinStep+0(AX), R8
+	MOVQ            R8, (DI)(SI*8)
+	IMUL3Q          $0x40, BX, DI
+	ADDQ            Job_Bulb+0(AX), DI
+	IMUL3Q          $0x40, SI, R8
+	ADDQ            Job_Weights+0(AX), R8
+	IMUL3Q          $0x40, SI, SI
+	ADDQ            Job_Guards+0(AX), SI
+	VPBROADCASTD    Job_WideRate+0(AX), Z0
+	VPBROADCASTD    Job_StepDrop+0(AX), Z1
+	VPBROADCASTD    Job_GuardShift+0(AX), Z2
+	VBROADCASTF32X4 Job_StepBiases+0(AX), Z3
+	MOVQ            Stage_Chunks+0(CX), R9
+	MOVQ            Stage_Stride+0(CX), R12
 
 chunk44:
-	VMOVUPS      (DI), Z0
-	VPSUBD       (R8), Z0, Z0
-	VMOVUPS      Z0, (DI)
-	VPBROADCASTD Job_WideRate+0(AX), Z1
-	VPMULLD      Z1, Z0, Z1
-	VPBROADCASTD Job_StepDrop+0(AX), Z2
-	VPSRAD       $0x1f, Z0, Z3
-	VPSRAVD      Z2, Z1, Z4
-	VPBROADCASTD literal0x00000001<>+0(SB), Z5
-	VPADDD       Z5, Z5, Z6
-	VANDPS       Z5, Z4, Z4
-	VANDPS       Z6, Z3, Z3
-	VORPS        Z4, Z3, Z3
-	VPADDD       Z6, Z6, Z4
-	VORPS        Z3, Z4, Z3
-	VPERMD       Job_StepBiases+0(AX), Z3, Z3
-	VPADDD       Z3, Z1, Z1
-	VPSRAVD      Z2, Z1, Z1
-	XORL         R10, R10
-	VCVTDQ2PS    Z1, Z2
-	VXORPS       Z3, Z3, Z3
-	VCMPPS       $0x04, Z2, Z3, K1
-	KMOVW        K1, R11
-	ANDL         $0x0000ffff, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	SUBQ         R10, Job_Stalled+0(AX)
-	VCVTDQ2PS    Z0, Z0
-	VXORPS       Z2, Z2, Z2
-	VCMPPS       $0x04, Z0, Z2, K1
-	KMOVW        K1, R10
-	ANDL         $0x0000ffff, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Stalled+0(AX)
-	VPADDD       (SI), Z1, Z0
-	VMOVUPS      Z0, (SI)
-	VPBROADCASTD Job_GuardShift+0(AX), Z1
-	VPSRAVD      Z1, Z0, Z0
-	VMOVUPS      Z0, (R8)
-	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ         R12, R8
-	ADDQ         R12, SI
-	DECQ         R9
-	JNE          chunk44
-	LEAQ         Job__size+0(AX), AX
-	DECQ         DX
-	JNE          job41
+	VMOVUPS   (DI), Z4
+	VPSUBD    (R8), Z4, Z4
+	VMOVUPS   Z4, (DI)
+	VPMULLD   Z0, Z4, Z5
+	VPSRAVD   Z1, Z5, Z6
+	VPADDD    Z6, Z6, Z6
+	VPSRLD    $0x1f, Z4, Z7
+	VPADDD    Z6, Z7, Z6
+	VPERMILPS Z6, Z3, Z6
+	VPADDD    Z5, Z6, Z5
+	VPSRAVD   Z1, Z5, Z5
+	XORL      R10, R10
+	VCVTDQ2PS Z5, Z6
+	VXORPS    Z7, Z7, Z7
+	VCMPPS    $0x04, Z6, Z7, K1
+	KMOVW     K1, R11
+	ANDL      $0x0000ffff, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	SUBQ      R10, Job_Stalled+0(AX)
+	VCVTDQ2PS Z4, Z4
+	VXORPS    Z6, Z6, Z6
+	VCMPPS    $0x04, Z4, Z6, K1
+	KMOVW     K1, R10
+	ANDL      $0x0000ffff, R10
+	POPCNTL   R10, R10
+	ADDQ      R10, Job_Stalled+0(AX)
+	VPADDD    (SI), Z5, Z4
+	VMOVUPS   Z4, (SI)
+	VPSRAVD   Z2, Z4, Z4
+	VMOVUPS   Z4, (R8)
+	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ      R12, R8
+	ADDQ      R12, SI
+	DECQ      R9
+	JNE       chunk44
+	LEAQ      Job__size+0(AX), AX
+	DECQ      DX
+	JNE       job41
 
 chosen32:
 	ADDQ $0x01, BX
@@ -18812,9 +18804,6 @@ halve46:
 	MOVQ (DI)(SI*8), R8
 	JMP  back43
 
-DATA literal0x00000001<>+0(SB)/4, $0x00000001
-GLOBL literal0x00000001<>(SB), RODATA|NOPTR, $4
-
 // func rescaleWideAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·rescaleWideAVX512(SB), NOSPLIT, $0-8
@@ -18823,121 +18812,88 @@ TEXT ·rescaleWideAVX512(SB), NOSPLIT, $0-8
 	MOVQ Stage_Jobs+8(AX), DX
 
 job1:
-	VPBROADCASTD Job_MinWide+0(CX), Z0
-	VPBROADCASTD Job_MaxWide+0(CX), Z1
-	VPBROADCASTD Job_GainFrac+0(CX), Z2
-	VPSRLQ       $0x20, Z2, Z2
-	MOVQ         $0x0000000000000001, BX
-	VMOVQ        BX, X3
-	VPBROADCASTQ X3, Z3
-	VPBROADCASTD Job_MinWide+0(CX), Z4
-	VPBROADCASTD Job_WrapMask+0(CX), Z5
-	MOVQ         Job_Bulb+0(CX), BX
-	MOVQ         Stage_Chunks+0(AX), SI
-	MOVQ         Stage_Cues+0(AX), DI
-	XORL         R8, R8
+	VPBROADCASTD    Job_MinWide+0(CX), Z0
+	VPBROADCASTD    Job_MaxWide+0(CX), Z1
+	VPBROADCASTD    Job_GainFrac+0(CX), Z2
+	VBROADCASTF32X4 Job_GainBiases+0(CX), Z3
+	VPBROADCASTD    Job_MinWide+0(CX), Z4
+	VPBROADCASTD    Job_WrapMask+0(CX), Z5
+	VPBROADCASTD    literal0xffffffff<>+0(SB), Z6
+	VPSLLVD         Z2, Z6, Z6
+	MOVQ            Job_Bulb+0(CX), BX
+	MOVQ            Stage_Chunks+0(AX), SI
+	MOVQ            Stage_Cues+0(AX), DI
+	XORL            R8, R8
 
 count2:
 	MOVQ         BX, R9
-	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z6
+	VPBROADCASTD Job_Gains+0(CX)(R8*4), Z7
 	MOVQ         SI, R10
-	VMOVUPS      (R9), Z7
-	VPMULDQ      Z6, Z7, Z8
-	VPSRAD       $0x1f, Z7, Z9
-	VPSRLVQ      Z2, Z8, Z10
-	VPADDD       Z3, Z3, Z11
-	VANDPS       Z3, Z10, Z10
-	VANDPS       Z11, Z9, Z9
-	VORPS        Z10, Z9, Z9
-	VPADDD       Z11, Z11, Z10
-	VORPS        Z9, Z10, Z9
-	VPERMD       Job_GainBiases+0(CX), Z9, Z9
-	VPADDQ       Z9, Z8, Z8
-	VPSRLVQ      Z2, Z8, Z8
-	VPSLLQ       $0x20, Z8, Z8
-	VPSRLQ       $0x20, Z8, Z8
-	VPSRLQ       $0x20, Z7, Z7
-	VPMULDQ      Z6, Z7, Z9
-	VPSRAD       $0x1f, Z7, Z7
-	VPSRLVQ      Z2, Z9, Z10
-	VPADDD       Z3, Z3, Z11
-	VANDPS       Z3, Z10, Z10
-	VANDPS       Z11, Z7, Z7
-	VORPS        Z10, Z7, Z7
-	VPADDD       Z11, Z11, Z10
-	VORPS        Z7, Z10, Z7
-	VPERMD       Job_GainBiases+0(CX), Z7, Z7
-	VPADDQ       Z7, Z9, Z7
-	VPSRLVQ      Z2, Z7, Z7
-	VPSLLQ       $0x20, Z7, Z7
-	VORPS        Z8, Z7, Z7
-	VPSUBD       Z4, Z7, Z8
-	VANDPS       Z5, Z8, Z8
-	VPADDD       Z4, Z8, Z8
-	VPMAXSD      Z0, Z7, Z9
-	VPMINSD      Z1, Z9, Z9
-	VPSUBD       Z9, Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VXORPS       Z9, Z9, Z9
-	VCMPPS       $0x04, Z7, Z9, K1
+	VMOVUPS      (R9), Z8
+	VPSRAVD      Z2, Z8, Z9
+	VPMULLD      Z7, Z9, Z9
+	VANDNPS      Z8, Z6, Z10
+	VPMULLD      Z7, Z10, Z10
+	VPSRAVD      Z2, Z10, Z11
+	VPADDD       Z9, Z11, Z11
+	VPADDD       Z11, Z11, Z11
+	VPSRLD       $0x1f, Z8, Z8
+	VPADDD       Z11, Z8, Z8
+	VPERMILPS    Z8, Z3, Z8
+	VPADDD       Z10, Z8, Z8
+	VPSRAVD      Z2, Z8, Z8
+	VPADDD       Z9, Z8, Z8
+	VPSUBD       Z4, Z8, Z9
+	VANDPS       Z5, Z9, Z9
+	VPADDD       Z4, Z9, Z9
+	VPMAXSD      Z0, Z8, Z10
+	VPMINSD      Z1, Z10, Z10
+	VPSUBD       Z10, Z8, Z8
+	VCVTDQ2PS    Z8, Z8
+	VXORPS       Z10, Z10, Z10
+	VCMPPS       $0x04, Z8, Z10, K1
 	KMOVW        K1, R11
 	ANDL         $0x0000ffff, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Clipped+0(CX)
-	VPMAXSD      Z0, Z8, Z7
-	VPMINSD      Z1, Z7, Z7
-	VMOVUPS      Z7, (R9)
+	VPMAXSD      Z0, Z9, Z8
+	VPMINSD      Z1, Z8, Z8
+	VMOVUPS      Z8, (R9)
 	DECQ         R10
 	JEQ          skip3
 
 chunk4:
 	LEAQ      const_BulbRows*const_ChunkBytes+0(R9), R9
-	VMOVUPS   (R9), Z7
-	VPMULDQ   Z6, Z7, Z8
-	VPSRAD    $0x1f, Z7, Z9
-	VPSRLVQ   Z2, Z8, Z10
-	VPADDD    Z3, Z3, Z11
-	VANDPS    Z3, Z10, Z10
-	VANDPS    Z11, Z9, Z9
-	VORPS     Z10, Z9, Z9
-	VPADDD    Z11, Z11, Z10
-	VORPS     Z9, Z10, Z9
-	VPERMD    Job_GainBiases+0(CX), Z9, Z9
-	VPADDQ    Z9, Z8, Z8
-	VPSRLVQ   Z2, Z8, Z8
-	VPSLLQ    $0x20, Z8, Z8
-	VPSRLQ    $0x20, Z8, Z8
-	VPSRLQ    $0x20, Z7, Z7
-	VPMULDQ   Z6, Z7, Z9
-	VPSRAD    $0x1f, Z7, Z7
-	VPSRLVQ   Z2, Z9, Z10
-	VPADDD    Z3, Z3, Z11
-	VANDPS    Z3, Z10, Z10
-	VANDPS    Z11, Z7, Z7
-	VORPS     Z10, Z7, Z7
-	VPADDD    Z11, Z11, Z10
-	VORPS     Z7, Z10, Z7
-	VPERMD    Job_GainBiases+0(CX), Z7, Z7
-	VPADDQ    Z7, Z9, Z7
-	VPSRLVQ   Z2, Z7, Z7
-	VPSLLQ    $0x20, Z7, Z7
-	VORPS     Z8, Z7, Z7
-	VPSUBD    Z4, Z7, Z8
-	VANDPS    Z5, Z8, Z8
-	VPADDD    Z4, Z8, Z8
-	VPMAXSD   Z0, Z7, Z9
-	VPMINSD   Z1, Z9, Z9
-	VPSUBD    Z9, Z7, Z7
-	VCVTDQ2PS Z7, Z7
-	VXORPS    Z9, Z9, Z9
-	VCMPPS    $0x04, Z7, Z9, K1
+	VMOVUPS   (R9), Z8
+	VPSRAVD   Z2, Z8, Z9
+	VPMULLD   Z7, Z9, Z9
+	VANDNPS   Z8, Z6, Z10
+	VPMULLD   Z7, Z10, Z10
+	VPSRAVD   Z2, Z10, Z11
+	VPADDD    Z9, Z11, Z11
+	VPADDD    Z11, Z11, Z11
+	VPSRLD    $0x1f, Z8, Z8
+	VPADDD    Z11, Z8, Z8
+	VPERMILPS Z8, Z3, Z8
+	VPADDD    Z10, Z8, Z8
+	VPSRAVD   Z2, Z8, Z8
+	VPADDD    Z9, Z8, Z8
+	VPSUBD    Z4, Z8, Z9
+	VANDPS    Z5, Z9, Z9
+	VPADDD    Z4, Z9, Z9
+	VPMAXSD   Z0, Z8, Z10
+	VPMINSD   Z1, Z10, Z10
+	VPSUBD    Z10, Z8, Z8
+	VCVTDQ2PS Z8, Z8
+	VXORPS    Z10, Z10, Z10
+	VCMPPS    $0x04, Z8, Z10, K1
 	KMOVW     K1, R11
 	ANDL      $0x0000ffff, R11
 	POPCNTL   R11, R11
 	ADDQ      R11, Job_Clipped+0(CX)
-	VPMAXSD   Z0, Z8, Z7
-	VPMINSD   Z1, Z7, Z7
-	VMOVUPS   Z7, (R9)
+	VPMAXSD   Z0, Z9, Z8
+	VPMINSD   Z1, Z8, Z8
+	VMOVUPS   Z8, (R9)
 	DECQ      R10
 	JNE       chunk4
 

@@ -160,12 +160,9 @@ func (j *Job) Gain(cue int) float32 {
 	return float32(j.Gains[cue]) * j.GainUnit
 }
 
-// Biases has those of a fixedpoint.Caster from FirstBias on. The high half of a 64-bit lane reads
-// the first entry, which is 0.
-type Biases [16]uint32
-
-// FirstBias is a place in [Biases].
-const FirstBias = 4
+// Biases is what rounding adds to a value whose kept part is even, if it is not negative and if it is;
+// and then the same for an odd one.
+type Biases [4]int32
 
 // Pair is an int16 constant twice over, since a 32-bit broadcast costs only a load.
 type Pair [2]int16
