@@ -66,14 +66,22 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 	if c.drop() > 0 && dropAll(raws, c.drop(), &c.biases) {
 		flags = Inexact
 	}
-	mode, b := c.to.Overflow, c.bounds
-	for i, raw := range raws {
-		if !b.holdsInt64(uint64(raw)) {
-			raws[i] = int64(mode.replace(b, raw < 0, uint64(raw)))
-			flags, overflows = flags|Overflowed, overflows+1
-		}
+	for rest := c.bounds.skipHeld(raws); len(rest) > 0; rest = c.bounds.skipHeld(rest[1:]) {
+		rest[0] = int64(c.to.Overflow.replace(c.bounds, rest[0] < 0, uint64(rest[0])))
+		flags, overflows = flags|Overflowed, overflows+1
 	}
 	return flags, overflows
+}
+
+// skipHeld returns the values from the first that is out of range on.
+func (b bounds) skipHeld(raws []int64) []int64 {
+	lowest, span := b.lowest, b.highest-b.lowest
+	for i, raw := range raws {
+		if uint64(raw)-lowest > span {
+			return raws[i:]
+		}
+	}
+	return nil
 }
 
 // dropAll rounds away 1 to 63 bits, in a mode that is only a bias.
@@ -83,9 +91,9 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 func dropAll(raws []int64, drop uint, biases *[4]int64) (inexact bool) {
 	var all int64
 	drop, mask := drop&63, int64(1)<<drop-1
-	if *biases == [4]int64{} {
+	if bias := biases[0]; *biases == [4]int64{bias, bias, bias, bias} {
 		for i, raw := range raws {
-			raws[i], all = raw>>drop, all|raw
+			raws[i], all = raw>>drop+int64(uint64(raw&mask+bias)>>drop), all|raw
 		}
 		return all&mask != 0
 	}

@@ -16,7 +16,7 @@ type Arithmetic struct {
 	dither        dither
 	gain          gainUnit
 
-	inputPlaces, weightPlaces uint // that align them for subtraction
+	inputUnit, weightUnit int64 // their last places, in those of their difference
 
 	// Into each signal, from the exact value that docs/datapath.md gives for it.
 	residual, distance, step, store, weight, nextInput *signal
@@ -29,7 +29,7 @@ func NewArithmetic(spec arch.Spec, stage int) (*Arithmetic, error) {
 	difference, err := f.Difference()
 	exactDistance, distanceErr := f.ExactDistance(spec.Dim)
 	s.exactDistance = exactDistance
-	s.inputPlaces, s.weightPlaces = uint(difference.Frac-f[arch.Input].Frac), uint(difference.Frac-f[arch.Weight].Frac)
+	s.inputUnit, s.weightUnit = 1<<uint(difference.Frac-f[arch.Input].Frac), 1<<uint(difference.Frac-f[arch.Weight].Frac)
 
 	err = cmp.Or(err, distanceErr)
 	into := func(frac int, format fixedpoint.Format, rounding fixedpoint.Rounding, overflow fixedpoint.Overflow) *signal {
@@ -58,10 +58,20 @@ func (s *Arithmetic) guard() int { return s.formats[arch.Stored].Frac - s.format
 // Subtract sets out to the residual of a weight, and returns how many components overflowed.
 func (s *Arithmetic) Subtract(out, bulb, weight []int64) (overflows int) {
 	bulb, weight = bulb[:len(out)], weight[:len(out)]
+	inputUnit, weightUnit := s.inputUnit, s.weightUnit
 	for i := range out {
-		out[i] = bulb[i]<<(s.inputPlaces&63) - weight[i]<<(s.weightPlaces&63)
+		out[i] = bulb[i]*inputUnit - weight[i]*weightUnit
 	}
 	return s.residual.take(out)
+}
+
+// measure returns the distance to a weight. The scratch is as long as that.
+func (s *Arithmetic) measure(bulb, weight, scratch []int64) int64 {
+	if s.inputUnit != s.weightUnit || !s.residual.isIdle() {
+		s.Subtract(scratch, bulb, weight)
+		return s.Distance(SumSquares(scratch))
+	}
+	return s.Distance(squaredDistance(bulb, weight))
 }
 
 // SumSquares returns the exact energy of a residual.

@@ -65,8 +65,7 @@ func (p *fixedPath) row(memory []int64, cell int) []int64 {
 }
 
 func (p *fixedPath) Distance(cell int, count uint32) arch.Score {
-	p.stage.Subtract(p.scratch, p.bulb, p.row(p.stage.weights, cell))
-	return Score(p.stage.Distance(SumSquares(p.scratch)), count)
+	return Score(p.stage.measure(p.bulb, p.row(p.stage.weights, cell), p.scratch), count)
 }
 
 // Score returns a raw distance times a count.

@@ -43,9 +43,11 @@ func (s *signal) take(raws []int64) (overflows int) {
 	return overflows
 }
 
+func (s *signal) isIdle() bool { return s.lossless && s.recorder == nil }
+
 // takeOne converts a single value.
 func (s *signal) takeOne(raw int64) int64 {
-	if s.lossless && s.recorder == nil {
+	if s.isIdle() {
 		return raw
 	}
 	one := [1]int64{raw}

@@ -9,6 +9,13 @@ func subtract(out, a, b []float32) {
 	}
 }
 
+func squaredDistance(a, b []int64) (sum int64) {
+	for i, w := range b[:len(a)] {
+		sum += (a[i] - w) * (a[i] - w)
+	}
+	return sum
+}
+
 func scale[T float32 | int64](out, v []T, factor T) {
 	for i, value := range v[:len(out)] {
 		out[i] = value * factor
