@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,9 +17,11 @@ import (
 
 var shapeSeed = flag.Uint64("shapes", 1, "the seed of the shapes that are drawn at random")
 
+var flagName = regexp.MustCompile(` --\w+ `)
+
 // sweep is work that both olfsim and the C yardstick can do, at ε = 0, 1 and inf.
 type sweep struct {
-	name, kind         string // the C knows only multistage, but a tree is the same work
+	name, kind         string // the C knows only multistage, but the others are the same work
 	dim, cells, stages int
 	bits               string
 	epochs, seeds      int
@@ -59,7 +62,7 @@ func BenchmarkSweep(b *testing.B) {
 	olfsim := testenv.BuildCLI(b)
 	run := func(l level, s sweep, hardwares ...string) {
 		for _, hardware := range hardwares {
-			b.Run(strings.NewReplacer(" --device ", "-", " --set ", "-").Replace(l.name+"/"+s.name+"/"+hardware), func(b *testing.B) {
+			b.Run(l.name+"/"+s.name+"/"+flagName.ReplaceAllString(hardware, "-"), func(b *testing.B) {
 				train, test := s.files(b)
 				race(b, "C", s.ours(b, l.env, olfsim, hardware, train, test), s.yardstick(b, l.march, hardware, train, test))
 			})
@@ -72,11 +75,18 @@ func BenchmarkSweep(b *testing.B) {
 		return s
 	}
 	native, avx2, plain := levels()
-	for _, l := range []level{native, avx2} {
+	withKernels := []level{native}
+	if simd.Best() > simd.AVX2 {
+		withKernels = append(withKernels, avx2)
+	}
+	for _, l := range withKernels {
 		run(l, paper(), "fixed", "noise", "analog --device reram --set pulses=off", "analog --device ecram", "analog --device reram")
 		run(l, varied("one-run", func(s *sweep) { s.bits, s.epochs, s.seeds = "8", 2000, 1 }), "fixed", "noise")
 	}
 	run(native, varied("tree", func(s *sweep) { s.kind = "tree" }), "fixed", "noise")
+	run(native, varied("flat", func(s *sweep) { s.kind, s.cells, s.stages, s.seeds = "flat", 125, 1, 4 }), "fixed", "noise")
+	run(native, varied("one-width", func(s *sweep) { s.bits, s.seeds = "8", 64 }), "ideal", "fixed --rounding stochastic",
+		"fixed --rounding half-even --overflow wrap", "fixed --scale none --input s16.14")
 	run(native, varied("14-bits", func(s *sweep) { s.bits, s.seeds = "14", 64 }), "fixed")
 	run(native, varied("16-and-24-bits", func(s *sweep) { s.bits, s.seeds = "16,24", 4 }), "fixed")
 	run(plain, varied("paper", func(s *sweep) { s.seeds = 1 }), "fixed", "noise")
@@ -99,10 +109,10 @@ func (s sweep) ours(b *testing.B, env, olfsim, hardware, train, test string) fun
 		hardware, cmp.Or(s.kind, "multistage"), s.cells, s.stages, s.bits, s.epochs, s.seeds), train, "--test", test)
 }
 
-// yardstick has no more than 14 bits, and no analog effect but the paper's noise.
+// yardstick has no more than 14 bits, one rounding, and no floats without the paper's noise.
 func (s sweep) yardstick(b *testing.B, march, hardware, train, test string) func() {
 	b.Helper()
-	path, numbers := filepath.Join(b.TempDir(), "baseline"), map[bool]string{true: "FIXED", false: "NOISE"}[hardware == "fixed"]
+	path, numbers := filepath.Join(b.TempDir(), "baseline"), map[bool]string{true: "FIXED", false: "NOISE"}[strings.HasPrefix(hardware, "fixed")]
 	call(b, "", testenv.Tool(b, "cc"), fmt.Sprintf("-O3 -march=%s -ffast-math -DDIM=%d -DCELLS=%d -DSTAGES=%d -D%s", march, s.dim, s.cells, s.stages, numbers),
 		testenv.Shared(b, "baseline/baseline.c"), "-lm", "-o", path)()
 	return func() {
