@@ -54,7 +54,7 @@ func Settings() []Setting {
 			func(d *Design) *Hardware { return &d.Hardware }),
 		whole("bits", "word length, sign included; under noise, the amplitude is 2^-bits; under analog, of the converters",
 			func(d *Design) *int { return &d.Bits }).onlyIf(func(d Design) bool { return d.Hardware != Ideal }),
-		word("rescale", "norm (the paper's equation 6) or shift (a fixed power of two before each stage)",
+		word("rescale", "norm (the paper's equation 6), shift (a fixed power of two before each stage) or none",
 			func(d *Design) *Rescale { return &d.Rescale }),
 		number("eps", "epsilon of norm rescaling: 0 rescales fully, inf not at all",
 			func(d *Design) *float64 { return &d.Eps }).onlyIf(func(d Design) bool { return d.Rescale == Norm }),

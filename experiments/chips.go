@@ -94,6 +94,8 @@ type testBench struct {
 	labels []int32
 }
 
+func (testBench) learnerOf(spec arch.Spec) arch.Spec { return spec } // as it trains nothing
+
 func (b testBench) runAll(ctx context.Context, engine arch.Engine, jobs []job) (err error) {
 	nets := make([]*arch.Network, len(jobs))
 	for i, j := range jobs {

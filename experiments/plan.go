@@ -6,12 +6,7 @@ import (
 	"errors"
 	"iter"
 	"maps"
-	"math"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
@@ -21,6 +16,7 @@ import (
 // bench is where the runs of a study are made.
 type bench interface {
 	runAll(ctx context.Context, engine arch.Engine, jobs []job) error
+	learnerOf(spec arch.Spec) arch.Spec // runs of one seed that have the same one go together
 	fingerprint() store.Key
 }
 
@@ -35,12 +31,13 @@ type plan struct {
 
 // lot is the runs of one design.
 type lot struct {
-	spec   arch.Spec
-	key    store.Key
-	kin    datapath.Kin
-	number int
-	runs   []Run
-	done   []bool
+	spec         arch.Spec
+	key, learner store.Key
+	kin          datapath.Kin
+	abreast      int // learners
+	number       int
+	runs         []Run
+	done         []bool
 }
 
 func newPlan(s Study, b bench) *plan {
@@ -51,13 +48,15 @@ func newPlan(s Study, b bench) *plan {
 	return p
 }
 
-func (s Study) cores() int { return min(cmp.Or(s.Jobs, math.MaxInt), runtime.GOMAXPROCS(0)) }
-
 // add plans a design's runs, unless it has them already, and returns where their results will be.
 func (p *plan) add(spec arch.Spec) []Run {
 	key := designKey("run", spec.Design)
 	if p.byKey[key] == nil {
 		l := &lot{spec: spec, key: key, kin: datapath.KinOf(spec), number: len(p.lots), runs: make([]Run, p.Seeds), done: make([]bool, p.Seeds)}
+		learner := p.bench.learnerOf(spec)
+		if l.learner, l.abreast = key, datapath.Abreast(learner); !spec.LearnsInPlace() {
+			l.learner = designKey("run", learner.Design)
+		}
 		for i := range l.runs {
 			l.runs[i].Seed = p.FirstSeed + uint64(i)
 		}
@@ -71,6 +70,7 @@ func (p *plan) add(spec arch.Spec) []Run {
 func (p *plan) missing() iter.Seq2[int, job] {
 	return func(yield func(int, job) bool) {
 		for _, kin := range GroupBy(p.lots, func(l *lot) datapath.Kin { return l.kin }) {
+			kin = slices.Concat(GroupBy(kin, func(l *lot) store.Key { return l.learner })...)
 			for i := range p.Seeds * len(kin) {
 				l, seed := kin[i%len(kin)], i/len(kin)
 				if !l.done[seed] && !yield(l.number*p.Seeds+seed, job{spec: &l.spec, run: &l.runs[seed], lot: l}) {
@@ -141,62 +141,6 @@ func (p *plan) delegate(ctx context.Context) error {
 		return k.Delegate.Failure(shards)
 	}
 	return err
-}
-
-// make runs what is missing of a shard, on all the cores.
-func (p *plan) make(ctx context.Context, engine arch.Engine, shard Shard) error {
-	total, done := 0, 0
-	for place := range p.missing() {
-		if shard.has(place) {
-			total++
-		}
-	}
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(p.cores())
-	var progress sync.Mutex
-	for batch := range p.batches(shard, (total+p.cores()-1)/p.cores()) {
-		if ctx.Err() != nil {
-			break
-		}
-		workers.Go(func() error {
-			if err := p.bench.runAll(ctx, engine, batch); err != nil {
-				return err
-			}
-			progress.Lock()
-			defer progress.Unlock()
-			done += len(batch)
-			p.report(done, total)
-			return p.keep(batch)
-		})
-	}
-	interrupted := ctx.Err()
-	return cmp.Or(workers.Wait(), interrupted)
-}
-
-// batches yields runs that can go side by side. The limit keeps a core from being left idle.
-func (p *plan) batches(shard Shard, limit int) iter.Seq[[]job] {
-	return func(yield func([]job) bool) {
-		var batch []job
-		for place, j := range p.missing() {
-			if !shard.has(place) {
-				continue
-			}
-			if len(batch) > 0 && !joins(batch, j, limit) {
-				if !yield(batch) {
-					return
-				}
-				batch = nil
-			}
-			batch = append(batch, j)
-		}
-		if batch != nil {
-			yield(batch)
-		}
-	}
-}
-
-func joins(batch []job, j job, limit int) bool {
-	return len(batch) < min(datapath.Abreast(*j.spec), limit) && j.lot.kin == batch[0].lot.kin
 }
 
 func (p *plan) keep(batch []job) error {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/olfsim/olfsim/analogsim/random"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
 	"github.com/olfsim/olfsim/arch/model"
 	"github.com/olfsim/olfsim/experiments/data"
+	"github.com/olfsim/olfsim/experiments/store"
 )
 
 // Run is what one design gave with one seed.
@@ -43,42 +45,76 @@ type job struct {
 	keep *model.Model // takes the network and its decoders; may be nil
 }
 
-func newNetworks(jobs []job) (nets []*arch.Network, err error) {
-	nets = make([]*arch.Network, len(jobs))
-	for i := 0; i < len(jobs) && err == nil; i++ {
-		nets[i], err = datapath.NewNetwork(jobs[i].spec.Learner(), jobs[i].run.Seed)
-	}
-	return nets, err
+// learnerKey is alike for runs whose learning is the same: analog chips that one host programs,
+// and one chip at several ages.
+type learnerKey struct {
+	design store.Key
+	seed   uint64
 }
 
-// runAll makes several runs side by side.
-func (t *Task) runAll(ctx context.Context, engine arch.Engine, jobs []job) error {
-	nets, err := newNetworks(jobs)
-	if err != nil {
-		return err
+func (j job) learner() learnerKey {
+	if j.lot == nil {
+		return learnerKey{seed: j.run.Seed}
 	}
-	return t.runNetworks(ctx, engine, nets, jobs)
+	return learnerKey{j.lot.learner, j.run.Seed}
 }
 
-// runNetworks trains the jobs' learners, and tests the networks that they stand in for.
-func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch.Network, jobs []job) error {
-	trainings, err := arch.Train(ctx, engine, nets, t.Train.Vectors)
-	if err != nil {
-		return err
-	}
-	codes, err := arch.Encode(ctx, engine, nets, t.Train.Vectors, random.TrainNoise)
-	if err != nil {
-		return err
-	}
-	var sampled []float64
-	if t.Train.Len() > arch.CheckRows {
-		if sampled, err = arch.MeasureError(ctx, engine, nets, t.Train.Sample(arch.CheckRows)); err != nil {
+func (*Task) learnerOf(spec arch.Spec) arch.Spec { return spec.Learner() }
+
+// trial is a job whose learner has been trained.
+type trial struct {
+	job
+	net      *arch.Network
+	training arch.Training
+	codes    *arch.Encoding // of the training rows
+	sampled  float64        // the error on a sample of them, if they are many
+}
+
+// runAll makes a study's runs side by side, or any one run.
+func (t *Task) runAll(ctx context.Context, engine arch.Engine, jobs []job) (err error) {
+	pupils := GroupBy(jobs, job.learner)
+	learners := make([]*arch.Network, len(pupils))
+	for i, alike := range pupils {
+		if learners[i], err = datapath.NewNetwork(alike[0].spec.Learner(), alike[0].run.Seed); err != nil {
 			return err
 		}
 	}
-	for i, j := range jobs {
-		if !j.spec.LearnsInPlace() {
-			if nets[i], err = datapath.Carry(nets[i], *j.spec, nets[i].Seed); err != nil {
+	return t.runLearners(ctx, engine, learners, pupils)
+}
+
+// runLearners trains some networks, and tests those of the jobs that each stands in for.
+func (t *Task) runLearners(ctx context.Context, engine arch.Engine, learners []*arch.Network, pupils [][]job) error {
+	trainings, err := arch.Train(ctx, engine, learners, t.Train.Vectors)
+	if err != nil {
+		return err
+	}
+	codes, err := arch.Encode(ctx, engine, learners, t.Train.Vectors, random.TrainNoise)
+	sampled := make([]float64, len(learners))
+	if err == nil && t.Train.Len() > arch.CheckRows {
+		sampled, err = arch.MeasureError(ctx, engine, learners, t.Train.Sample(arch.CheckRows))
+	}
+	if err != nil {
+		return err
+	}
+	var trials []trial
+	for i, alike := range pupils {
+		for _, j := range alike {
+			trials = append(trials, trial{job: j, net: learners[i], training: trainings[i], codes: codes[i], sampled: sampled[i]})
+		}
+	}
+	for some := range slices.Chunk(trials, datapath.Abreast(*trials[0].spec)) {
+		if err := t.test(ctx, engine, some); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Task) test(ctx context.Context, engine arch.Engine, trials []trial) (err error) {
+	nets := make([]*arch.Network, len(trials))
+	for i, j := range trials {
+		if nets[i] = j.net; !j.spec.LearnsInPlace() {
+			if nets[i], err = datapath.Carry(j.net, *j.spec, j.net.Seed); err != nil {
 				return err
 			}
 		}
@@ -87,12 +123,12 @@ func (t *Task) runNetworks(ctx context.Context, engine arch.Engine, nets []*arch
 	if err != nil {
 		return err
 	}
-	for i, j := range jobs {
-		final := t.measure(j, nets[i], codes[i], tests[i])
-		if sampled != nil {
-			final = sampled[i]
+	for i, j := range trials {
+		final := t.measure(j.job, nets[i], j.codes, tests[i])
+		if t.Train.Len() > arch.CheckRows {
+			final = j.sampled
 		}
-		j.run.noteTraining(trainings[i], final, t.Train.Len())
+		j.run.noteTraining(j.training, final, t.Train.Len())
 		j.run.Brief = j.spec.IsBrief(t.Train.Len())
 		if total := j.run.TrainMSE + j.run.TestMSE; math.IsNaN(total) || math.IsInf(total, 0) {
 			return fmt.Errorf("%v overflowed floating point; use smaller gains, or --scale peak", j.spec.Design)

@@ -102,6 +102,8 @@ func TestTrainingSettlesOrSaysSo(t *testing.T) {
 func TestAResultDoesNotDependOnItsGrid(t *testing.T) {
 	task := madeTask(t, model.Peak, 100, 5, uniform)
 	all := study(t, task, 5, "arch=tree:2x3,flat:4 hw=fixed,noise,ideal bits=5,14,18 eps=0,inf rescale=shift,norm schedule=paper,decay epochs=25")
+	sharingLearners := study(t, task, 5, "arch=flat:4 hw=analog,ideal device=reram trainer=host,chip times=20,1e6 bits=4,5,6 eps=0,1,inf epochs=25")
+	all = append(all, sharingLearners...)
 	for i := 0; i < len(all); i += 5 {
 		alone, err := experiments.Study{Points: []experiments.Point{all[i].Point}, FirstSeed: 4, Seeds: 1, Jobs: 1}.Run(t.Context(), task)
 		if err != nil || !reflect.DeepEqual(alone[0].Runs[0], all[i].Runs[3]) || !reflect.DeepEqual(alone[0].Ideal[0], all[i].Ideal[3]) {

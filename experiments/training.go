@@ -95,7 +95,7 @@ func (t *Task) Resume(ctx context.Context, m *model.Model, p Point, progress fun
 		return result, fmt.Errorf("%s lacks the label %q, which the model would lose; add rows of it, or use olfsim eval --learn", t.Train.Name, m.Labels[lost])
 	}
 	engine := reportingEngine(result.Spec.PlannedCues(t.Train.Len()), progress)
-	if err := t.runNetworks(ctx, engine, []*arch.Network{learner}, []job{{spec: &result.Spec, run: &result.Runs[0], keep: m}}); err != nil {
+	if err := t.runLearners(ctx, engine, []*arch.Network{learner}, [][]job{{{spec: &result.Spec, run: &result.Runs[0], keep: m}}}); err != nil {
 		return result, err
 	}
 	m.Trained = t.summary(result)

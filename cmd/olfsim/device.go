@@ -30,7 +30,7 @@ func deviceCommand() *cli.Command {
 			textFlag(category, "device", device.Published+", or a device `FILE`", "pcm"),
 			textFlag(category, "targets", "`LIST` of levels to program, in the device's unit", "five up to full scale"),
 			textFlag(category, "times", "`LIST` of seconds since programming", "the earliest that the model allows"),
-			textFlag(category, "pulses", "instead, send `N` pulses up, 2N down and N up", ""),
+			textFlag(category, "pulses", "send `N` pulses up, 2N down and N up, in place of --targets", ""),
 			&cli.GenericFlag{Category: category, Name: "set", Usage: "a parameter of the device, as drift=off; repeat it for others", Value: new(list)},
 			textFlag(category, "cells", "`N` cells for each row", strconv.Itoa(defaultCells)+", or a hundredth with --pulses"),
 			seedFlag(), formatFlag(), plotFlag("the response"),

@@ -24,7 +24,7 @@ func evalCommand() *cli.Command {
 			filesFlag("train", "`FILES` to take nearest neighbours from", "the other rows of --data"),
 			modelFlag(), formatFlag(), plotFlag("the cells, or the error over time,"), reportFlag(),
 			switchFlag(learning, "learn", "test each row and then learn from it, in order, beside the frozen model"),
-			textFlag(learning, "alpha", "its learning `RATE`", "that at which training ended"),
+			textFlag(learning, "alpha", "learning `RATE` for --learn", "that at which training ended"),
 			textFlag(learning, "out", "`FILE` to save the model in, as it then is", ""),
 		}),
 		Action: evaluate,

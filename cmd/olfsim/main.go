@@ -68,6 +68,8 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Usage:     "find how few bits, and how much noise, a learning quantizer can stand on your data",
 		UsageText: "olfsim COMMAND [flags]",
 		Version:   version(),
+		Description: "Start with olfsim sweep, which has data of its own; add --data FILE for yours.\n" +
+			"olfsim COMMAND --help gives a command's flags, and an example.",
 		Commands: []*cli.Command{
 			sweepCommand(), compareCommand(), optimizeCommand(), rangesCommand(), trainCommand(), evalCommand(), encodeCommand(), decodeCommand(),
 			classifyCommand(), traceCommand(), exportCommand(), costCommand(), deviceCommand(), yieldCommand(),

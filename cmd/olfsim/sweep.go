@@ -21,7 +21,7 @@ func sweepCommand() *cli.Command {
 			plotFlag("error against bits"), techFlag(),
 			switchFlag(costCategory, "cost", "put each circuit's estimated cost beside its error"),
 			textFlag(outputCategory, "max-loss", "`PERCENT` of extra error that still counts as close to floating point", fmt.Sprint(view.MaxLoss)),
-			textFlag(outputCategory, "max-class-loss", "the same for classification, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
+			textFlag(outputCategory, "max-class-loss", "percentage `POINTS` of extra wrong labels that still count as close to floating point", fmt.Sprint(view.MaxClassLoss)),
 		),
 		Action: s.action,
 	}

@@ -25,7 +25,7 @@ func yieldCommand() *cli.Command {
 			textFlag(runsCategory, "chips", "make `N` chips, from --seed on", strconv.Itoa(defaultChips)), jobsFlag(),
 			formatFlag(), plotFlag("the histogram"), reportFlag(), metricFlag(),
 			textFlag(outputCategory, "max-loss", "`PERCENT` of extra error that a working chip may have", fmt.Sprint(view.MaxLoss)),
-			textFlag(outputCategory, "max-class-loss", "the same under --metric error, in percentage `POINTS`", fmt.Sprint(view.MaxClassLoss)),
+			textFlag(outputCategory, "max-class-loss", "under --metric error, the percentage `POINTS` of extra wrong labels that a working chip may have", fmt.Sprint(view.MaxClassLoss)),
 			switchFlag(outputCategory, "per-seed", "in csv and json, give a row for each chip"),
 		}),
 		Action: showYield,

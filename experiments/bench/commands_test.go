@@ -109,7 +109,8 @@ func BenchmarkCommands(b *testing.B) {
 	call(b, "", olfsim, "train --out model.json"+task)()
 	call(b, "", olfsim, "encode --out codes.csv"+use)()
 	for i, command := range []string{
-		"--version", "sweep" + task, "sweep --store runs%d" + task, "compare" + task, "optimize" + task, "ranges" + task, "train --out new.json" + task, "reproduce" + task,
+		"--version", "sweep" + task, "sweep --store runs%d" + task, "sweep --device pcm" + task,
+		"compare" + task, "optimize" + task, "ranges" + task, "train --out new.json" + task, "reproduce" + task,
 		"eval" + use, "encode" + use, "classify" + use, "trace" + use, "export --out chip" + use, "yield" + use, "decode --model model.json --codes codes.csv",
 		"cost", "device", "features --data digits --out digits.csv", "completion --shell bash", "calc --batch " + vectors,
 	} {

@@ -181,7 +181,7 @@ func figure(m experiments.Metric, value float64) string {
 
 // excess prints a difference with its margin, if the seeds give one.
 func excess(m experiments.Metric, i experiments.Interval) string {
-	text := fmt.Sprintf("%+.1f", i.Mean)
+	text := strings.Replace(fmt.Sprintf("%+.1f", i.Mean), "-0.0", "+0.0", 1)
 	if math.IsInf(i.Mean, 0) {
 		return "infinitely more"
 	}
