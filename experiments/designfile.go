@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"io"
 	"maps"
 
+	"github.com/olfsim/olfsim/analogsim/strictjson"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/model"
 )
@@ -49,14 +49,12 @@ func ReadDesignFile(r io.Reader) (f DesignFile, err error) {
 	if err != nil {
 		return f, err
 	}
-	in := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
-	in.DisallowUnknownFields()
-	switch err = in.Decode(&f); {
+	switch err = strictjson.Decode(text, &f); {
 	case f.Format == designFormat && f.Version > designVersion:
 		return f, fmt.Errorf("the design has version %d, and this olfsim reads version %d; use a newer olfsim", f.Version, designVersion)
 	case err != nil:
 		return f, fmt.Errorf("it is not a design (%w); olfsim optimize --out writes one", err)
-	case f.Format != designFormat || f.Version != designVersion || len(f.Design) == 0 || f.Dim < 0 || f.Labels < 0 || in.More():
+	case f.Format != designFormat || f.Version != designVersion || len(f.Design) == 0 || f.Dim < 0 || f.Labels < 0:
 		return f, errors.New("it is not a design; olfsim optimize --out writes one")
 	case f.Scale != "":
 		f.Scale, err = model.ParseScale(string(f.Scale))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/olfsim/olfsim/analogsim/portable"
@@ -28,7 +29,10 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	if bytes.Contains(text, []byte("null")) {
 		return errors.New("a curve has null in place of a number")
 	}
-	return json.Unmarshal(text, (*[]float64)(n))
+	if json.Unmarshal(text, (*[]float64)(n)) != nil { // whose offset would be taken for one in the file
+		return fmt.Errorf("a curve takes a list of numbers, not %.60s", text)
+	}
+	return nil
 }
 
 // Times returns the curve multiplied by a factor that is not negative.

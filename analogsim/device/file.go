@@ -1,10 +1,8 @@
 package device
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/olfsim/olfsim/analogsim"
+	"github.com/olfsim/olfsim/analogsim/strictjson"
 )
 
 // Every number in a file is 0 or within these, which keeps every result finite.
@@ -50,9 +49,8 @@ func Load(name string) (*Device, error) {
 
 // Parse reads a device's file.
 func Parse(text []byte) (*Device, error) {
-	d, decoder := &Device{}, json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(d); err != nil {
+	d := &Device{}
+	if err := strictjson.Decode(text, d); err != nil {
 		return nil, err
 	}
 	if len(d.Programming) == 0 {

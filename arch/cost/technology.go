@@ -1,11 +1,11 @@
 package cost
 
 import (
-	"bytes"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"os"
+
+	"github.com/olfsim/olfsim/analogsim/strictjson"
 )
 
 // Calibrated names the technology whose areas are fitted to synthesis.
@@ -33,9 +33,7 @@ func LoadTechnology(name string) (t Technology, err error) {
 			return t, fmt.Errorf("%q is not osu018, 45nm, 7nm or a technology file that can be read", name)
 		}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&t); err != nil {
+	if err := strictjson.Decode(text, &t); err != nil {
 		return t, fmt.Errorf("%s is not a technology file: %w", name, err)
 	}
 	const ceiling = 1e9
