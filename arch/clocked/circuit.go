@@ -89,9 +89,12 @@ func (c *Circuit) Rate() int64 {
 	return arch.RawConstant(c.Spec.LowestAlpha(), c.Formats[arch.Rate].Frac)
 }
 
+// StepDrop returns the fraction bits that an update rounds away.
+func (c *Circuit) StepDrop() int { return c.Formats.StepDrop() }
+
 // UpdateBits returns the width that holds a stored weight plus any step.
 func (c *Circuit) UpdateBits() int {
-	return max(c.Formats[arch.Rate].Width+c.Formats[arch.Residual].Width-c.Formats.StepDrop(), c.Formats[arch.Stored].Width) + 2
+	return max(c.Formats[arch.Rate].Width+c.Formats[arch.Residual].Width-c.StepDrop(), c.Formats[arch.Stored].Width) + 2
 }
 
 // RootSteps returns the clocks that a square root takes.

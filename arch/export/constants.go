@@ -139,7 +139,7 @@ func (d *definitions) arithmetic(c *clocked.Circuit) {
 	d.define("WEIGHT_PLACES", difference.Frac-f[arch.Weight].Frac)
 	d.define("RESIDUAL_DROP", difference.Frac-f[arch.Residual].Frac)
 	d.define("DISTANCE_DROP", c.SumFormat().Frac-f[arch.Distance].Frac)
-	d.define("STEP_DROP", c.Formats.StepDrop())
+	d.define("STEP_DROP", c.StepDrop())
 	d.define("RESCALE_DROP", f[arch.Residual].Frac+c.Gain.Frac-f[arch.Input].Frac)
 	d.define("GAIN_FRAC", c.Gain.Frac)
 }
