@@ -153,9 +153,9 @@ func inPieces(engine arch.Engine, step *int, after func(pieces []arch.Pass) erro
 			return engine(ctx, passes)
 		}
 		for rest := slices.Clone(passes); len(rest) > 0; {
-			pieces := slices.Clone(rest)
+			pieces, every := slices.Clone(rest), *step
 			for i := range pieces {
-				pieces[i].To = min(pieces[i].To, (pieces[i].From / *step + 1)**step)
+				pieces[i].To = min(pieces[i].To, (pieces[i].From/every+1)*every)
 				rest[i].From = pieces[i].To
 			}
 			if err := engine(ctx, pieces); err != nil {

@@ -75,7 +75,7 @@ func (c *Caster) CastAll(raws []int64) (flags Flags, overflows int) {
 
 // skipHeld returns the values from the first that is out of range on.
 func (b bounds) skipHeld(raws []int64) []int64 {
-	lowest, span := b.lowest, b.highest-b.lowest
+	lowest, span := b.lowest, b.int64Span()
 	for i, raw := range raws {
 		if uint64(raw)-lowest > span {
 			return raws[i:]

@@ -47,9 +47,10 @@ func (o Overflow) bounds(f Format) bounds {
 }
 
 // holdsInt64 reports whether a word, read as an int64, is in the range.
-func (b bounds) holdsInt64(word uint64) bool {
-	return word-b.lowest <= min(b.highest, math.MaxInt64)-b.lowest
-}
+func (b bounds) holdsInt64(word uint64) bool { return word-b.lowest <= b.int64Span() }
+
+// int64Span is how far an int64 in the range can lie above the lowest.
+func (b bounds) int64Span() uint64 { return min(b.highest, math.MaxInt64) - b.lowest }
 
 // replace returns the word for a result beyond the range, given its sign and its low 64 bits.
 func (o Overflow) replace(b bounds, negative bool, low uint64) uint64 {

@@ -3,6 +3,7 @@ package datapath
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/fixedpoint"
@@ -29,7 +30,7 @@ func Readings(spec arch.Spec, out []int64, cue []float32) (clamps int) {
 		return convert(out, cue, spec.Formats[0][arch.Input])
 	}
 	var room [64]float64
-	readings := room[:0]
+	readings := slices.Grow(room[:0], len(cue))
 	for i, value := range cue {
 		readings = append(readings, float64(float64(value)*spec.Sensor.Divisors[i])+spec.Sensor.Offsets[i])
 	}

@@ -73,9 +73,11 @@ func (s *fixedStage) rawRate(alpha float64) int64 {
 	return arch.RawConstant(alpha, s.formats[arch.Rate].Frac)
 }
 
-// mayStall reports whether a residual of one last place makes a step of none.
-func mayStall(rate, bias int64, dropped int) bool {
-	return (bias+rate)>>dropped == 0 || (bias-rate)>>dropped == 0
+// mayStall reports whether a residual of one last place makes a step of none. It must not be asked
+// under stochastic rounding, which would draw from the generator.
+func (s *fixedStage) mayStall(alpha float64) bool {
+	rate := s.rawRate(alpha)
+	return s.step.takeOne(rate) == 0 || s.step.takeOne(-rate) == 0
 }
 
 // bias returns what to add before dropping bits, unless the rounding is stochastic.
@@ -116,7 +118,7 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	job.Rate, job.GuardMask, job.GuardBias = kernel.PairOf(rate), kernel.PairOf(-1<<dropped), kernel.PairOf(bias)
 	shared.Bounded = shared.Bounded || weight != word
 	job.GuardShift[0], job.Dither = uint64(s.guard()), s.dither.state
-	if mayOverflow := weight != word; (mayOverflow || mayStall(rate, bias, dropped)) && shared.Learning == kernel.Plain {
+	if mayOverflow := weight != word; shared.Learning == kernel.Plain && (mayOverflow || s.mayStall(mode.Alpha)) {
 		shared.Learning = kernel.Watched
 	}
 

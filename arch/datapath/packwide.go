@@ -38,12 +38,11 @@ func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, jo
 	s := p.stages[stage]
 	word, drop := s.formats[arch.Input], max(s.formats.StepDrop(), 0)
 	job.InputScale, job.MinWide, job.MaxWide = float32(int(1)<<word.Frac), int32(word.MinRaw()), int32(word.MaxRaw())
-	rate := s.rawRate(mode.Alpha)
-	job.WideRate, job.StepDrop, job.GuardShift[0] = int32(rate), int32(drop), uint64(s.guard())
+	job.WideRate, job.StepDrop, job.GuardShift[0] = int32(s.rawRate(mode.Alpha)), int32(drop), uint64(s.guard())
 	if job.StepBiases, job.GainBiases, job.WrapMask = biasesOf(s.step), biasesOf(s.nextInput), -1; p.spec.Overflow == fixedpoint.Wrap {
 		job.WrapMask = job.MaxWide - job.MinWide
 	}
-	if mode.Learns() && (s.step.takeOne(rate) == 0 || s.step.takeOne(-rate) == 0) {
+	if shared.Learning == kernel.Plain && s.mayStall(mode.Alpha) {
 		shared.Learning = kernel.Watched
 	}
 	job.Table = make([]uint32, 2*(shared.Subnet+kernel.Overread))
