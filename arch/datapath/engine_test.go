@@ -241,6 +241,45 @@ func TestKernelsAtTheEdges(t *testing.T) {
 	}
 }
 
+// Under AVX2 frozen bytes are summed in 16 bits where that is safe. Flat rows of one sign overflow
+// soonest, and reach the bound on the sums exactly.
+func TestFrozenTablesAreExactAroundOverflow(t *testing.T) {
+	needKernels(t)
+	const cells, dim = 17, 40
+	d := arch.DefaultDesign()
+	d.Topology, _ = arch.ParseTopology("flat:17")
+	d.Gains = []int{1}
+	spec, _ := d.Fit(kernel.Block, dim, 1)
+	encode := func(engine arch.Engine, weights, cues arch.Vectors) *arch.Encoding {
+		net, _ := NewNetwork(spec, 1)
+		net.Path.SetWeights(0, arch.Vectors{Dim: dim, Values: make([]float32, dim)})
+		net.Path.SetWeights(1, weights)
+		codes, err := arch.Encode(t.Context(), engine, []*arch.Network{net}, cues, random.TestNoise)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return codes[0]
+	}
+	// rows rise evenly from −size to size last places, in their first width values.
+	rows := func(count, width, size int) arch.Vectors {
+		v := arch.Vectors{Dim: dim, Values: make([]float32, count*dim)}
+		for row := range count {
+			copy(v.Row(row), slices.Repeat([]float32{float32(size*(2*row+1-count)/(count-1)) / 128}, width))
+		}
+		return v
+	}
+	for _, width := range []int{1, 2, 3, 8, dim} {
+		for _, weightSize := range []int{15, 16, 32, 45, 46, 63, 64, 65, 90, 128} {
+			for _, cueSize := range []int{0, 31, 32, 45, 46, 63, 64, 100, 128} {
+				weights, cues := rows(cells, width, weightSize), rows(kernel.Block, width, cueSize)
+				if !reflect.DeepEqual(encode(Engine(simd.AVX2), weights, cues), encode(arch.Present, weights, cues)) {
+					t.Errorf("codes differ for %d values, with weights up to %d and cues up to %d", width, weightSize, cueSize)
+				}
+			}
+		}
+	}
+}
+
 func TestAWavefrontGivesTheSameBits(t *testing.T) {
 	needKernels(t)
 	cues := lumpyCues(5, 2500, 70, 0.4)

@@ -57,11 +57,15 @@ func (b *bank) chooseMethod(stage *kernel.Stage) (method kernel.Method, ready fu
 		return b.kernels.TiledBytes, tables(true), fitting(byteChunks)
 	case inBytes:
 		return b.kernels.TabledBytes, tables(true), abreast
+	case canTile && b.learning == kernel.Frozen && b.kernels.TabledSmall.Sample != nil && stage.WordBits <= byteBits:
+		return b.kernels.TabledSmall, (*kernel.Stage).SetSmallTables, abreast
 	case canTile && (!mendsDearly || stage.Subnet*stage.Chunks > directChunks):
 		return b.kernels.Tabled, tables(false), abreast
 	}
 	return b.kernels.Direct, func(*kernel.Stage) {}, fitting(stage.Chunks)
 }
 
+const byteBits = 8
+
 // fitsBytes reports whether rows can be packed in bytes, and would take fewer chunks so.
-func fitsBytes(wordBits, dim int) bool { return wordBits <= 8 && kernel.ChunksOf[int16](dim) > 1 }
+func fitsBytes(wordBits, dim int) bool { return wordBits <= byteBits && kernel.ChunksOf[int16](dim) > 1 }

@@ -43,16 +43,27 @@ const (
 	tabled      method = "Tabled"
 	tabledBytes method = "TabledBytes"
 	tiledBytes  method = "TiledBytes"
+	tabledSmall method = "TabledSmall"
 )
 
 func (m method) tabled() bool  { return m != direct }
 func (m method) inBytes() bool { return m == tabledBytes || m == tiledBytes }
 
+// sampler returns the method whose Sample kernel this one uses.
+func (m method) sampler() method {
+	if m == tabledSmall {
+		return tabled
+	}
+	return m
+}
+
 func (n numbers) methods(set instructionSet) []method {
 	switch {
 	case n == short && set.avx512:
 		return []method{direct, tabled, tabledBytes, tiledBytes}
-	case n == short || n == ideal:
+	case n == short:
+		return []method{direct, tabled, tabledSmall}
+	case n == ideal:
 		return []method{direct, tabled}
 	}
 	return []method{direct}
@@ -74,7 +85,7 @@ func (n numbers) fields(set instructionSet) string {
 		} else if n == analog {
 			prepare = "Prepare: hold*, "
 		}
-		text += fmt.Sprintf(",\n%[1]s: Method{%sSample: sample%s%[1]s*}", m, prepare, n)
+		text += fmt.Sprintf(",\n%s: Method{%sSample: sample%s%s*}", m, prepare, n, m.sampler())
 	}
 	return strings.ReplaceAll(text, "*", set.name)
 }
@@ -98,7 +109,10 @@ func networkPackage() kernelPackage {
 			for _, kind := range all {
 				n := &network{emitter: e, numbers: kind}
 				for _, n.method = range kind.methods(e.instructionSet) {
-					if n.sample(); n.tabled() {
+					if n.method == n.sampler() {
+						n.sample()
+					}
+					if n.tabled() {
 						n.tile()
 						n.tabulate()
 					}

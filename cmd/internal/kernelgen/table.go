@@ -18,12 +18,19 @@ func (n *network) tabulate() {
 			if n.inBytes() {
 				n.packBytes()
 			}
-			if n.method != tiledBytes {
-				n.eachTile(func(tile, first scalar, part int) {
-					n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(n.group(), cue, tile, first, part) })
-				})
+			switch n.method {
+			case tabledSmall:
+				n.tabulateSmall(n.tabulateTiles)
+			case tabled, tabledBytes:
+				n.tabulateTiles()
 			}
 		})
+	})
+}
+
+func (n *network) tabulateTiles() {
+	n.eachTile(func(tile, first scalar, part int) {
+		n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(n.group(), cue, tile, first, part) })
 	})
 }
 

@@ -33,7 +33,7 @@ func (n *network) packedBulb() mem {
 
 // packBytes fills a job's Bytes.
 func (n *network) packBytes() {
-	offset, from, to := n.literal(byteOffset*0x01010101), n.load(n.job("Bulb")), n.load(n.job("Bytes"))
+	offset, from, to := n.eachByte(byteOffset), n.load(n.job("Bulb")), n.load(n.job("Bytes"))
 	n.repeat("chunk", n.stage("TileChunks"), func() {
 		row := n.zeroScalar()
 		n.eachCue(1, func(scalar) {
@@ -51,6 +51,9 @@ func (n *network) tile() {
 	n.kernel("tile"+string(n.numbers)+string(n.method), "for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²", func() {
 		n.eachJob(func() {
 			n.count(n.stage("Subnet"), 1, func(cell scalar) { n.tileCell(cell) })
+			if n.method == tabledSmall {
+				n.shrinkTiles()
+			}
 		})
 	})
 }
@@ -75,7 +78,7 @@ func (n *network) tileCell(cell scalar) vector {
 	weight, packed, norms := n.row(n.job("Weights"), cell), n.load(n.job("Packed")), n.zeroVectors(2)
 	var offset vector
 	if n.inBytes() {
-		offset = n.literal(byteOffset * 0x01010101)
+		offset = n.eachByte(byteOffset)
 	}
 	n.repeat("chunk", n.stage("TileChunks"), func() {
 		stride := n.held(n.stage("Stride"))

@@ -42,6 +42,7 @@ type Set struct {
 	Tabled      Method // Short and Ideal, after [Stage.SetTables]
 	TabledBytes Method // the same for Short of up to 8 bits, under AVX-512
 	TiledBytes  Method // as that, but fills the table a cue at a time, so that learning leaves nothing to mend
+	TabledSmall Method // for frozen Short of up to 8 bits, under AVX2, after [Stage.SetSmallTables]
 }
 
 // Method is one way to take a block through a stage. All give the same bits.
@@ -119,6 +120,8 @@ type Job struct {
 	Bytes        []Chunk  // Bulb again, for tiles of bytes
 	Packed       []Chunk  // the winner again, in the lanes of a tile
 	Norms, Table []uint32 // the weights' squared norms; and for each cue, the distances
+	SmallTiles   []Chunk  // Tiles again, in bytes
+	LaneEnergy   uint64   // the most of the weights that one 16-bit sum takes from those
 
 	WinStep, WinFull   uint64 // one win and a full counter, as Wins holds them
 	Saturated, Stalled uint64

@@ -55,8 +55,9 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 	case level == simd.AVX2 && numbers == Short:
 		return Set{
 			Sense: senseIntAVX2, Gain: gainShortAVX2, Rescale: rescaleIntAVX2,
-			Direct: Method{Sample: sampleShortDirectAVX2},
-			Tabled: Method{Start: tileShortTabledAVX2, Prepare: tabulateShortTabledAVX2, Sample: sampleShortTabledAVX2},
+			Direct:      Method{Sample: sampleShortDirectAVX2},
+			Tabled:      Method{Start: tileShortTabledAVX2, Prepare: tabulateShortTabledAVX2, Sample: sampleShortTabledAVX2},
+			TabledSmall: Method{Start: tileShortTabledSmallAVX2, Prepare: tabulateShortTabledSmallAVX2, Sample: sampleShortTabledAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Long:
 		return Set{
@@ -398,6 +399,20 @@ func tileShortTabledAVX2(p *Stage)
 //
 //go:noescape
 func tabulateShortTabledAVX2(p *Stage)
+
+// tileShortTabledSmallAVX2 is:
+//
+//	for each job and cell: Tiles ← weight[cell]; Norms[cell] = ‖weight[cell]‖²
+//
+//go:noescape
+func tileShortTabledSmallAVX2(p *Stage)
+
+// tabulateShortTabledSmallAVX2 is:
+//
+//	for each job, cue and cell: Table[cue][cell] = ‖bulb[cue] − weight[cell]‖²
+//
+//go:noescape
+func tabulateShortTabledSmallAVX2(p *Stage)
 
 // gainShortAVX2 is:
 //

@@ -30,3 +30,15 @@ func (s *Stage) SetTables(inBytes bool) {
 		}
 	}
 }
+
+// SmallChunks is how many chunks of a small tile go with one of a row.
+const SmallChunks = 9
+
+// SetSmallTables is [Stage.SetTables] for words, with room for the same in bytes.
+func (s *Stage) SetSmallTables() {
+	s.SetTables(false)
+	for i := range s.Jobs {
+		job := &s.Jobs[i]
+		job.SmallTiles, job.Bytes = make([]Chunk, len(job.Tiles)/TileCells*SmallChunks), make([]Chunk, s.Chunks*BulbRows)
+	}
+}

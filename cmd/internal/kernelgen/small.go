@@ -1,0 +1,134 @@
+package main
+
+// AVX2 multiplies bytes twice as fast as words, but sums them in 16 bits, which may overflow. Most
+// frozen weights and bulbs are small enough that they provably do not, and their tables are filled so.
+// Any other block takes the tiles of words.
+//
+// A small tile is a tile of words packed into bytes: a chunk for each piece, with four bytes a cell.
+// An int16 sums a lane, which is two of each four values in a chunk of a row. That is exact if:
+//   - no two neighbouring weights exceed maxPair in size, since their two products saturate; and
+//   - the lane's energies, in bulb and weight, have a product under 2³⁰. By Cauchy and Schwarz its
+//     inner product then fits. The sum may wrap on the way, as it starts by undoing byteOffset.
+
+const (
+	maxPair      = 128
+	energyLimit  = 1 << 30
+	smallOfChunk = (1 + pieces) * chunkBytes // kernel.SmallChunks: the sums' starts, and then the pieces
+)
+
+func (n *network) eachByte(value uint32) vector { return n.literal(value * 0x01010101) }
+
+// largest32 returns the largest of the unsigned 32-bit lanes.
+func (n *network) largest32(v vector) scalar {
+	v, largest := n.across(n.VPMAXUD, v), n.GP64()
+	n.VMOVD(n.do(n.VPMAXUD, n.do(n.VPSRLQ, imm8(32), v), v).AsX(), largest.As32())
+	return largest
+}
+
+// shrinkTiles fills a job's SmallTiles and LaneEnergy from its Tiles.
+func (n *network) shrinkTiles() {
+	from, to := n.load(n.job("Tiles")), n.load(n.job("SmallTiles"))
+	energy, pair, ones, offset := n.zeroVector(), n.zeroVector(), n.eachByte(1), n.eachByte(byteOffset)
+	n.count(n.stage("Subnet"), tileCells, func(scalar) {
+		n.repeat("chunk", n.stage("Chunks"), func() {
+			n.eachPart(func(part int) {
+				start, energies := n.zeroVector(), n.zeroVectors(2)
+				for piece := range pieces {
+					var words [2]vector
+					for k := range words {
+						words[k] = n.loadVector(at(from).Offset(piece*sliceOfTile + k*chunkBytes + part))
+						n.addPairProducts(words[k], words[k], energies[k])
+					}
+					bytes := n.do(n.VPACKSSWB, words[1], words[0])
+					n.VMOVUPS(bytes, at(to).Offset((1+piece)*chunkBytes+part))
+					n.VPSUBW(n.do(n.VPMADDUBSW, bytes, offset), start, start)
+					n.VPMAXUW(n.do(n.VPMADDUBSW, ones, n.do(n.VPABSB, bytes)), pair, pair)
+				}
+				n.VMOVUPS(start, at(to).Offset(part))
+				n.VPMAXUD(n.do(n.VPMAXUD, energies[0], energies[1]), energy, energy)
+			})
+			n.ADDQ(imm32(pieces*sliceOfTile), from)
+			n.ADDQ(imm32(smallOfChunk), to)
+		})
+	})
+	saturates := n.do(n.VPCMPGTW, n.literal(maxPair*0x00010001), pair) // which reads as an energy that no bulb can afford
+	n.MOVQ(n.largest32(n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
+}
+
+// tabulateSmall fills a job's table from its small tiles if that is exact, or else by inWords.
+func (n *network) tabulateSmall(inWords func()) {
+	product := n.shrinkBulb()
+	n.IMULQ(n.job("LaneEnergy"), product)
+	n.CMPQ(product, imm32(energyLimit))
+	n.either(n.JCC, inWords, func() {
+		tile := n.load(n.job("SmallTiles"))
+		n.count(n.stage("Subnet"), tileCells, func(first scalar) {
+			n.eachCue(n.group(), func(cue scalar) { n.tabulateSmallTile(cue, tile, first) })
+			size := n.GP64()
+			n.IMUL3Q(imm32(smallOfChunk), n.stage("Chunks"), size)
+			n.ADDQ(size, tile)
+		})
+	})
+}
+
+// shrinkBulb fills the first half of each chunk of a job's Bytes, and returns the largest energy of a lane.
+func (n *network) shrinkBulb() scalar {
+	energy, offset := n.zeroVector(), n.eachByte(byteOffset)
+	n.eachCue(1, func(cue scalar) {
+		from, to := n.row(n.job("Bulb"), cue), n.row(n.job("Bytes"), cue)
+		n.repeat("chunk", n.stage("Chunks"), func() {
+			const inOrder = imm8(0xd8)
+			low, high := n.loadVector(at(from)), n.loadVector(at(from).Offset(n.bytes))
+			n.VMOVUPS(n.xor(offset, n.do(n.VPERMQ, inOrder, n.do(n.VPACKSSWB, high, low))), at(to))
+			n.VPMAXUD(n.across(n.VPADDD, n.do(n.VPADDD, n.square(low), n.square(high))), energy, energy)
+			n.nextBulbChunk(from)
+			n.nextBulbChunk(to)
+		})
+	})
+	return n.largest32(energy)
+}
+
+// tabulateSmallTile starts a group of cues' distances at ‖x‖² + ‖w‖², and takes 2x·w off a chunk at a time.
+func (n *network) tabulateSmallTile(cue, tile, first scalar) {
+	corner, rowBytes, norms := n.tableRow(cue), n.load(n.stage("TableBytes")), n.load(n.job("Norms"))
+	n.LEAQ(at(corner).Idx(first, 4), corner)
+	update := func(distances func(row, part int, old mem) vector) {
+		out := n.load(corner)
+		for row := range n.group() {
+			n.eachPart(func(part int) { n.VMOVUPS(distances(row, part, at(out).Offset(part)), at(out).Offset(part)) })
+			n.ADDQ(rowBytes, out)
+		}
+	}
+	update(func(row, part int, _ mem) vector {
+		return n.do(n.VPADDD, at(norms).Idx(first, 4).Offset(part), n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4*row)))
+	})
+	bulb, slice, minusTwo := n.row(n.job("Bytes"), cue), n.load(tile), n.literal(0xfffe_fffe)
+	n.repeat("chunk", n.stage("Chunks"), func() {
+		sums := n.laneSums(bulb, slice)
+		update(func(row, part int, old mem) vector {
+			return n.do(n.VPADDD, old, n.do(n.VPMADDWD, minusTwo, sums[row][part/n.bytes]))
+		})
+		n.ADDQ(imm32(smallOfChunk), slice)
+		n.nextBulbChunk(bulb)
+	})
+}
+
+// laneSums returns, for each of a group of cues and each part of a tile, the inner products of a chunk's lanes.
+func (n *network) laneSums(bulb, slice scalar) [][2]vector {
+	loadParts := func(chunk int) (parts [2]vector) {
+		n.eachPart(func(part int) { parts[part/n.bytes] = n.loadVector(at(slice).Offset(chunk*chunkBytes + part)) })
+		return parts
+	}
+	sums, starts := make([][2]vector, n.group()), loadParts(0)
+	for row := range sums {
+		sums[row] = starts
+	}
+	for piece := range pieces {
+		weights := loadParts(1 + piece)
+		for row := range sums {
+			x := n.broadcast32(at(bulb).Offset(row*chunkBytes + piece*pieceBytes/2))
+			n.interleave(len(weights), func(k int) { sums[row][k] = n.do(n.VPADDW, n.do(n.VPMADDUBSW, weights[k], x), sums[row][k]) })
+		}
+	}
+	return sums
+}
