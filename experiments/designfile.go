@@ -49,7 +49,10 @@ func ReadDesignFile(r io.Reader) (f DesignFile, err error) {
 	if err != nil {
 		return f, err
 	}
-	switch err = strictjson.Decode(text, &f); {
+	if err = strictjson.Decode(text, &f); err != nil {
+		f.Format, f.Version, _ = strictjson.Header(text)
+	}
+	switch {
 	case f.Format == designFormat && f.Version > designVersion:
 		return f, fmt.Errorf("the design has version %d, and this olfsim reads version %d; use a newer olfsim", f.Version, designVersion)
 	case err != nil:

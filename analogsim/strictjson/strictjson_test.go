@@ -10,19 +10,26 @@ import (
 )
 
 type sample struct {
-	Size  int `json:"size"`
+	Size  int        `json:"size"`
+	Pair  [2]float64 `json:"pair"`
 	Inner struct {
 		Name string `json:"name"`
 	} `json:"inner"`
 }
 
 var cases = map[string]string{
-	"\ufeff{\r\n\"size\": 3}\r\n":          "<nil>",
-	"{\n\"size\": 3,\n}":                   "line 3: invalid character '}'",
-	"\n{\n\"inner\": {\n\"name\": 7\n}\n}": `line 4: "inner.name" needs string here, not number`,
-	"{\"size\": 1.5}":                      `line 1: "size" needs int here, not number 1.5`,
-	"{\n\"sise\": 3}":                      `unknown field "sise"`,
-	"{\n}\n{\"size\": 3}":                  "line 2: more text follows",
+	"\ufeff{\r\n\"SIZE\": 3}\r\n":          "<nil>",
+	"{\n\"size\": 3,\n}":                   "line 2: invalid character ','",
+	"\n{\n\"inner\": {\n\"name\": 7\n}\n}": `line 4: "inner.name" needs text in quotes`,
+	"{\"size\": 1.5}":                      `line 1: "size" needs a whole number`,
+	"{\n\"pair\": [1]}":                    `line 2: "pair" needs a list of 2`,
+	"{\n\"pair\": [1, 2, 3]}":              `line 2: "pair" needs a list of 2`,
+	"{\"pair\": [1,\n\"2\"]}":              `line 2: "pair.1" needs a number`,
+	"\ufeff{\n\"sise\": 3}":                `line 2: unknown field "sise"`,
+	"{\"size\": 3,\n\"size\": 4}":          `line 2: "size" is given twice`,
+	"{\"size\": 3,\n\"Size\": 4}":          `line 2: "Size" is given twice`,
+	"{\n}\n{\"size\": 3}":                  "line 3: invalid character '{' after top-level value",
+	"[]":                                   "line 1: it needs keys and values in braces",
 	"{\"size\"":                            "cut short",
 	"":                                     "empty",
 }
@@ -32,6 +39,15 @@ func TestFaultsAreNamed(t *testing.T) {
 		if err := strictjson.Decode([]byte(text), &sample{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v, not %s", text, err, want)
 		}
+	}
+}
+
+func TestAHeaderIsFoundInAnyLayout(t *testing.T) {
+	if format, version, ok := strictjson.Header([]byte(`{"new": [{}], "version": 7, "format": "x"}`)); format != "x" || version != 7 || !ok {
+		t.Errorf("got %q, %d, %v", format, version, ok)
+	}
+	if _, _, ok := strictjson.Header([]byte(`{"format": "x";`)); ok {
+		t.Error("broken text counts as sound")
 	}
 }
 

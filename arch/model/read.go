@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/olfsim/olfsim/analogsim/device"
+	"github.com/olfsim/olfsim/analogsim/strictjson"
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath"
 )
@@ -44,20 +45,20 @@ func Read(r io.Reader) (*Model, error) {
 var errNoModel = errors.New("it is not a model; make one with olfsim train")
 
 func parse(text []byte) (f fileV1, err error) {
-	in := json.NewDecoder(bytes.NewReader(text))
-	in.DisallowUnknownFields()
-	err = in.Decode(&f) // which fills what it can, so the version is known even in a later layout
-	_, malformed := errors.AsType[*json.SyntaxError](err)
+	wellFormed := true
+	if err = strictjson.Decode(text, &f); err != nil {
+		f.Format, f.Version, wellFormed = strictjson.Header(text)
+	}
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, strictjson.ErrCutShort):
 		return f, errors.New("the model is cut short; copy it again")
-	case !malformed && f.Format != fileFormat:
+	case wellFormed && f.Format != fileFormat:
 		return f, errNoModel
-	case !malformed && f.Version > FileVersion:
+	case wellFormed && f.Version > FileVersion:
 		return f, fmt.Errorf("the model has version %d, and this olfsim reads version %d; use a newer olfsim", f.Version, FileVersion)
 	case err != nil:
 		return f, fmt.Errorf("the model has been altered (%w); restore it, or train it again", err)
-	case f.Version != FileVersion || !f.isSound(text) || len(bytes.TrimSpace(text[in.InputOffset():])) > 0:
+	case f.Version != FileVersion || !f.isSound(text):
 		return f, errors.New("the model has been altered, so its checksum is wrong; restore it, or train it again")
 	}
 	return f, nil
