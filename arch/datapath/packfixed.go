@@ -2,6 +2,7 @@ package datapath
 
 import (
 	"math"
+	"sort"
 
 	"github.com/olfsim/olfsim/arch"
 	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
@@ -73,11 +74,18 @@ func (s *fixedStage) rawRate(alpha float64) int64 {
 	return arch.RawConstant(alpha, s.formats[arch.Rate].Frac)
 }
 
-// mayStall reports whether a residual of one last place makes a step of none. It must not be asked
-// under stochastic rounding, which would draw from the generator.
-func (s *fixedStage) mayStall(alpha float64) bool {
-	rate := s.rawRate(alpha)
-	return s.step.takeOne(rate) == 0 || s.step.takeOne(-rate) == 0
+// packStalls finds the residuals whose steps round to nothing. As rounding keeps order, they lie together.
+func (s *fixedStage) packStalls(mode arch.Mode, shared *kernel.Stage, job *kernel.Job) {
+	if !mode.Learns() || s.stochastic {
+		return
+	}
+	rate, largest := s.rawRate(mode.Alpha), int(s.formats[arch.Residual].MaxRaw())
+	reach := func(sign int64) int64 {
+		return sign * int64(sort.Search(largest, func(i int) bool { return s.step.takeOne(sign*int64(i+1)*rate) != 0 }))
+	}
+	least, most := reach(-1), reach(1)
+	job.MinStall, job.MaxStall, job.MayStall = shared.Filled(least), shared.Filled(most), least != most
+	shared.MayStall = shared.MayStall || job.MayStall
 }
 
 // bias returns what to add before dropping bits, unless the rounding is stochastic.
@@ -89,10 +97,10 @@ func (p *fixedPath) bias(dropped int) int64 {
 }
 
 func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {
-	if shared.Numbers == kernel.Wide {
+	s := p.stages[stage]
+	if s.packStalls(mode, shared, job); shared.Numbers == kernel.Wide {
 		return p.packWide(stage, mode, shared, job)
 	}
-	s := p.stages[stage]
 	word := s.formats[arch.Input]
 	// Under AVX2 a 32-bit sum takes four squares from each chunk.
 	shared.Span = min(shared.Span, 1<<(32-2*word.Width-2))
@@ -118,8 +126,8 @@ func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *k
 	job.Rate, job.GuardMask, job.GuardBias = kernel.PairOf(rate), kernel.PairOf(-1<<dropped), kernel.PairOf(bias)
 	shared.Bounded = shared.Bounded || weight != word
 	job.GuardShift[0], job.Dither = uint64(s.guard()), s.dither.state
-	if mayOverflow := weight != word; shared.Learning == kernel.Plain && (mayOverflow || s.mayStall(mode.Alpha)) {
-		shared.Learning = kernel.Watched
+	if shared.Learning == kernel.Plain && shared.Bounded {
+		shared.Learning = kernel.Bounded
 	}
 
 	return p.packWeights(stage, mode, job)

@@ -42,9 +42,6 @@ func (p *fixedPath) packWide(stage int, mode arch.Mode, shared *kernel.Stage, jo
 	if job.StepBiases, job.GainBiases, job.WrapMask = biasesOf(s.step), biasesOf(s.nextInput), -1; p.spec.Overflow == fixedpoint.Wrap {
 		job.WrapMask = job.MaxWide - job.MinWide
 	}
-	if shared.Learning == kernel.Plain && s.mayStall(mode.Alpha) {
-		shared.Learning = kernel.Watched
-	}
 	job.Table = make([]uint32, 2*(shared.Subnet+kernel.Overread))
 	p.packGain(&s.gain, job)
 

@@ -7,20 +7,23 @@ import "github.com/olfsim/olfsim/arch/datapath/internal/kernel"
 type squad struct {
 	*kernel.Stage
 	kernel.Method
+	countStalls func(*kernel.Stage)
 }
 
 func (s squad) sample() {
 	if s.Prepare != nil {
 		s.Prepare(s.Stage)
 	}
-	s.Sample(s.Stage)
+	if s.Sample(s.Stage); s.MayStall {
+		s.countStalls(s.Stage)
+	}
 }
 
 // formSquads divides a stage's jobs evenly, and readies them for the fastest method.
 func (b *bank) formSquads(stage *kernel.Stage, jobs []kernel.Job) (squads []squad) {
 	method, ready, most := b.chooseMethod(stage)
 	for left := (len(jobs) + most - 1) / most; left > 0; left-- {
-		s := squad{new(*stage), method}
+		s := squad{new(*stage), method, b.kernels.CountStalls}
 		s.Jobs, jobs = jobs[:len(jobs)/left], jobs[len(jobs)/left:]
 		if ready(s.Stage); s.Start != nil {
 			s.Start(s.Stage)
@@ -68,4 +71,6 @@ func (b *bank) chooseMethod(stage *kernel.Stage) (method kernel.Method, ready fu
 const byteBits = 8
 
 // fitsBytes reports whether rows can be packed in bytes, and would take fewer chunks so.
-func fitsBytes(wordBits, dim int) bool { return wordBits <= byteBits && kernel.ChunksOf[int16](dim) > 1 }
+func fitsBytes(wordBits, dim int) bool {
+	return wordBits <= byteBits && kernel.ChunksOf[int16](dim) > 1
+}

@@ -6,7 +6,7 @@ import "math"
 const (
 	frozen = iota
 	plain
-	watched
+	bounded
 	stochastic
 )
 
@@ -17,7 +17,7 @@ func (n *network) feedBack(cue scalar) {
 		last = plain
 	}
 	n.choose(n.stage("Learning"), frozen, last, func(learning int) {
-		if n.numbers == analog && learning == watched { // which never stalls
+		if n.numbers == analog && learning == bounded { // whose chips have bounds of their own
 			return
 		}
 		var minusOne vector
@@ -103,7 +103,7 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 		rate, mask = n.broadcast32(n.job("Rate")), n.broadcast32(n.job("GuardMask"))
 	}
 	switch learning {
-	case plain, watched:
+	case plain, bounded:
 		bias = n.broadcast32(n.job("GuardBias"))
 	case stochastic:
 		source = n.stepDither()
@@ -129,9 +129,6 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 			newGuard := n.and(mask, sum)
 			if learning != stochastic {
 				newGuard = n.or(bias, newGuard)
-			}
-			if learning == watched {
-				n.countStalls(residual, n.or(n.xor(newWeight, weight), n.xor(newGuard, guard)))
 			}
 			if learning != plain {
 				n.bound(newWeight, newGuard, mask)
@@ -162,15 +159,6 @@ func (n *network) bound(weights, guards, mask vector) {
 		n.VANDNPS(n.or(above(weights, clamped), guards), above(clamped, weights), guards)
 		n.VMOVAPS(clamped, weights)
 	})
-}
-
-// countStalls counts the residuals that are not zero, less the changes that are not.
-func (n *network) countStalls(residual, change vector) {
-	stalls, zero := n.zeroScalar(), n.zeroVector()
-	n.countUnequal16(change, zero, stalls)
-	n.NEGQ(stalls)
-	n.countUnequal16(residual, zero, stalls)
-	n.ADDQ(stalls, n.job("Stalled"))
 }
 
 // dither gives the random bits of stochastic rounding, as the type of that name in package datapath does.

@@ -35,6 +35,14 @@ func (n numbers) gain() string {
 	return "gain" + string(n)
 }
 
+// stalls names the kernel that counts them.
+func (n numbers) stalls() string {
+	if n == wide {
+		return "countStallsWide"
+	}
+	return "countStallsInt"
+}
+
 // method names a field of kernel.Set: a way to find the distances.
 type method string
 
@@ -77,6 +85,9 @@ func (n numbers) fields(set instructionSet) string {
 		text = "Sense: senseFloat*, Convert: quantize*, Rescale: rescaleWide*"
 	case analog:
 		text = "Sense: senseFloat*, Convert: convert*, Gain: gainFloat*, Rescale: amplify*"
+	}
+	if !n.isFloat() {
+		text += ", CountStalls: " + n.stalls() + "*"
 	}
 	for _, m := range n.methods(set) {
 		prepare := ""
@@ -124,6 +135,9 @@ func networkPackage() kernelPackage {
 					n.sense()
 					n.rescale()
 				}
+				if kind == short {
+					n.countStalls()
+				}
 			}
 			n := &network{emitter: e, numbers: analog, method: direct}
 			n.convert()
@@ -133,6 +147,7 @@ func networkPackage() kernelPackage {
 			n.quantize()
 			n.sampleWide()
 			n.rescaleWide()
+			n.countStalls()
 		},
 		dispatch: func() string {
 			var cases strings.Builder

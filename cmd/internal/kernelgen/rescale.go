@@ -85,11 +85,18 @@ type replacer func(x vector) vector
 
 // eachOfBulb replaces each part of each cue of a job's bulb.
 func (n *network) eachOfBulb(ofCue func(cue scalar) replacer) {
+	n.eachPartOfBulb(func(cue scalar) func(mem) {
+		replace := ofCue(cue)
+		return func(part mem) { n.VMOVUPS(replace(n.loadVector(part)), part) }
+	})
+}
+
+func (n *network) eachPartOfBulb(ofCue func(cue scalar) func(part mem)) {
 	row, chunks := n.load(n.job("Bulb")), n.load(n.stage("Chunks"))
 	n.eachCue(1, func(cue scalar) {
-		bulb, replace := n.load(row), ofCue(cue)
+		bulb, visit := n.load(row), ofCue(cue)
 		n.eachChunk(chunks, func() {
-			n.eachPart(func(offset int) { n.VMOVUPS(replace(n.loadVector(at(bulb).Offset(offset))), at(bulb).Offset(offset)) })
+			n.eachPart(func(offset int) { visit(at(bulb).Offset(offset)) })
 		}, func() { n.nextBulbChunk(bulb) })
 		n.ADDQ(imm8(chunkBytes), row)
 	})

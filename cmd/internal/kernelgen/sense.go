@@ -86,8 +86,15 @@ func (s *saturator) clamp(v vector) vector {
 // report adds the counts to one of the job's. A nil saturator has none.
 func (s *saturator) report(count string) {
 	if s != nil {
-		zero := s.zeroVector()
-		sums := s.do(s.VPADDD, s.do(s.VPUNPCKLWD, zero, s.counts), s.do(s.VPUNPCKHWD, zero, s.counts))
-		s.ADDQ(s.total64(s.pairSums(sums)), s.job(count))
+		s.addCounts(s.counts, count)
 	}
+}
+
+// addCounts adds all the lanes of a register to a count of the job.
+func (n *network) addCounts(lanes vector, count string) {
+	if n.numbers != wide {
+		zero := n.zeroVector()
+		lanes = n.do(n.VPADDD, n.do(n.VPUNPCKLWD, zero, lanes), n.do(n.VPUNPCKHWD, zero, lanes))
+	}
+	n.ADDQ(n.total64(n.pairSums(lanes)), n.job(count))
 }

@@ -14,13 +14,9 @@ func (n *network) wideSaturator(count string) func(v, wrapped vector) vector {
 	least, most := n.broadcast32(n.job("MinWide")), n.broadcast32(n.job("MaxWide"))
 	clamp := func(v vector) vector { return n.do(n.VPMINSD, most, n.do(n.VPMAXSD, least, v)) }
 	return func(v, wrapped vector) vector {
-		n.countNonzero32(n.do(n.VPSUBD, clamp(v), v), n.job(count))
+		n.countUnequalFloats(n.do(n.VCVTDQ2PS, n.do(n.VPSUBD, clamp(v), v)), n.zeroVector(), n.job(count))
 		return clamp(wrapped)
 	}
-}
-
-func (n *network) countNonzero32(v vector, total op) {
-	n.countUnequalFloats(n.do(n.VCVTDQ2PS, v), n.zeroVector(), total)
 }
 
 // biasOf looks up what rounding adds to each lane, given a register with its sign and one with its kept bits.
@@ -68,7 +64,7 @@ func (n *network) sampleWide() {
 				n.VMOVUPS(n.wideDistances(count, cue, cell), at(n.load(n.job("Table"))).Idx(index, 8))
 			})
 			n.eachJob(func() { n.competeWide(cue) })
-			n.choose(n.stage("Learning"), frozen, watched, func(learning int) { n.eachJob(func() { n.feedBackWide(cue, learning) }) })
+			n.choose(n.stage("Learning"), frozen, plain, func(learning int) { n.eachJob(func() { n.feedBackWide(cue, learning) }) })
 		})
 	})
 }
@@ -132,12 +128,6 @@ func (n *network) feedBackWide(cue scalar, learning int) {
 			}
 			exact := n.do(n.VPMULLD, rate, residual)
 			step := n.do(n.VPSRAVD, drop, n.do(n.VPADDD, exact, n.biasOf(biases, residual, n.do(n.VPSRAVD, drop, exact))))
-			if learning == watched { // residuals that are not zero, less the steps that are not
-				moves := n.zeroScalar()
-				n.countNonzero32(step, moves)
-				n.SUBQ(moves, n.job("Stalled"))
-				n.countNonzero32(residual, n.job("Stalled"))
-			}
 			sum := n.do(n.VPADDD, at(stored).Offset(offset), step)
 			n.VMOVUPS(sum, at(stored).Offset(offset))
 			n.VMOVUPS(n.do(n.VPSRAVD, guard, sum), at(weights).Offset(offset))

@@ -4064,76 +4064,38 @@ back44:
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      (SI), Y6
 	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y8
-	VPMULHW      Y1, Y5, Y9
-	VPADDW       Y9, Y4, Y9
-	VPMAXUW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y8, Y7
-	VPSUBW       Y0, Y7, Y7
-	VPADDW       Y7, Y9, Y9
-	VANDPS       Y2, Y8, Y7
-	VORPS        Y3, Y7, Y7
-	VXORPS       Y9, Y4, Y4
-	VXORPS       Y7, Y6, Y6
-	VORPS        Y4, Y6, Y4
-	XORL         R9, R9
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	NEGQ         R9
-	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
-	ADDQ         R9, Job_Stalled+0(DX)
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare45
 
 back46:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y1
-	VPADDW    Y1, Y4, Y1
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y1, Y1
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y3
-	VXORPS    Y1, Y4, Y4
-	VXORPS    Y3, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      DI, DI
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R9
-	NOTL      R9
-	ANDL      $0x55555555, R9
-	POPCNTL   R9, R9
-	ADDQ      R9, DI
-	NEGQ      DI
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R9
-	NOTL      R9
-	ANDL      $0x55555555, R9
-	POPCNTL   R9, R9
-	ADDQ      R9, DI
-	ADDQ      DI, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare47
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y1
+	VPADDW   Y1, Y4, Y1
+	VPMAXUW  Y7, Y6, Y4
+	VPCMPEQW Y4, Y6, Y4
+	VPSUBW   Y0, Y4, Y4
+	VPADDW   Y4, Y1, Y1
+	VANDPS   Y2, Y6, Y4
+	VORPS    Y3, Y4, Y3
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare47
 
 back48:
 	VMOVUPS Y1, 32(R8)
@@ -4960,168 +4922,92 @@ back111:
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      (SI), Y6
 	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y8
-	VPMULHW      Y1, Y5, Y9
-	VPADDW       Y9, Y4, Y9
-	VPMAXUW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y8, Y7
-	VPSUBW       Y0, Y7, Y7
-	VPADDW       Y7, Y9, Y9
-	VANDPS       Y2, Y8, Y7
-	VORPS        Y3, Y7, Y7
-	VXORPS       Y9, Y4, Y4
-	VXORPS       Y7, Y6, Y6
-	VORPS        Y4, Y6, Y4
-	XORL         R10, R10
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare112
 
 back113:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare114
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare114
 
 back115:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JEQ     skip116
 	MOVQ    Stage_Stride+0(AX), R10
 
 chunk117:
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      R10, R8
-	ADDQ      R10, SI
-	VMOVUPS   (R8), Y4
-	VMOVUPS   (DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   (SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare118
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare118
 
 back119:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare120
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare120
 
 back121:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JNE     chunk117
 
@@ -5375,25 +5261,25 @@ halve136:
 	JMP  back44
 
 rare45:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R9
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R9
 	NOTL         R9
 	ANDL         $0x55555555, R9
 	POPCNTL      R9, R9
 	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back46
 
 rare47:
@@ -5562,91 +5448,91 @@ halve139:
 	JMP  back111
 
 rare112:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back113
 
 rare114:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back115
 
 rare118:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back119
 
 rare120:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back121
 
 rare123:
@@ -6172,168 +6058,92 @@ back36:
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      (SI), Y6
 	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y8
-	VPMULHW      Y1, Y5, Y9
-	VPADDW       Y9, Y4, Y9
-	VPMAXUW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y8, Y7
-	VPSUBW       Y0, Y7, Y7
-	VPADDW       Y7, Y9, Y9
-	VANDPS       Y2, Y8, Y7
-	VORPS        Y3, Y7, Y7
-	VXORPS       Y9, Y4, Y4
-	VXORPS       Y7, Y6, Y6
-	VORPS        Y4, Y6, Y4
-	XORL         R10, R10
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare37
 
 back38:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare39
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare39
 
 back40:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JEQ     skip41
 	MOVQ    Stage_Stride+0(AX), R10
 
 chunk42:
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      R10, R8
-	ADDQ      R10, SI
-	VMOVUPS   (R8), Y4
-	VMOVUPS   (DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   (SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare43
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare43
 
 back44:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare45
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare45
 
 back46:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JNE     chunk42
 
@@ -6693,91 +6503,91 @@ halve67:
 	JMP  back36
 
 rare37:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back38
 
 rare39:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back40
 
 rare43:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back44
 
 rare45:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back46
 
 rare48:
@@ -9680,6 +9490,161 @@ chosen1:
 DATA literal0x00000020<>+0(SB)/4, $0x00000020
 GLOBL literal0x00000020<>(SB), RODATA|NOPTR, $4
 
+// func countStallsIntAVX2(p *byte)
+// Requires: AVX, AVX2
+TEXT ·countStallsIntAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job3:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip4
+	VPBROADCASTD Job_MinStall+0(CX), Y0
+	VPBROADCASTD Job_MaxStall+0(CX), Y1
+	VPBROADCASTD literal0x00010001<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
+
+count5:
+	MOVQ       BX, R8
+	VMOVUPS    (R8), Y4
+	VPMAXSW    Y0, Y4, Y5
+	VPMINSW    Y1, Y5, Y5
+	VPSUBW     Y5, Y4, Y5
+	VPMINUW    Y2, Y5, Y5
+	VPMINUW    Y2, Y4, Y4
+	VPSUBW     Y5, Y4, Y4
+	VPADDW     Y4, Y3, Y3
+	VMOVUPS    32(R8), Y4
+	VPMAXSW    Y0, Y4, Y5
+	VPMINSW    Y1, Y5, Y5
+	VPSUBW     Y5, Y4, Y5
+	VPMINUW    Y2, Y5, Y5
+	VPMINUW    Y2, Y4, Y4
+	VPSUBW     Y5, Y4, Y4
+	VPADDW     Y4, Y3, Y3
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, DI
+	CMPQ       DI, SI
+	JLT        count5
+	VXORPS     Y0, Y0, Y0
+	VPUNPCKLWD Y0, Y3, Y1
+	VPUNPCKHWD Y0, Y3, Y0
+	VPADDD     Y1, Y0, Y0
+	VPSRAD     $0x1f, Y0, Y1
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip4:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job6:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip7
+	VPBROADCASTD Job_MinStall+0(CX), Y0
+	VPBROADCASTD Job_MaxStall+0(CX), Y1
+	VPBROADCASTD literal0x00010001<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count8:
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	VMOVUPS (R9), Y4
+	VPMAXSW Y0, Y4, Y5
+	VPMINSW Y1, Y5, Y5
+	VPSUBW  Y5, Y4, Y5
+	VPMINUW Y2, Y5, Y5
+	VPMINUW Y2, Y4, Y4
+	VPSUBW  Y5, Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	VMOVUPS 32(R9), Y4
+	VPMAXSW Y0, Y4, Y5
+	VPMINSW Y1, Y5, Y5
+	VPSUBW  Y5, Y4, Y5
+	VPMINUW Y2, Y5, Y5
+	VPMINUW Y2, Y4, Y4
+	VPSUBW  Y5, Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	DECQ    R10
+	JEQ     skip9
+
+chunk10:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Y4
+	VPMAXSW Y0, Y4, Y5
+	VPMINSW Y1, Y5, Y5
+	VPSUBW  Y5, Y4, Y5
+	VPMINUW Y2, Y5, Y5
+	VPMINUW Y2, Y4, Y4
+	VPSUBW  Y5, Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	VMOVUPS 32(R9), Y4
+	VPMAXSW Y0, Y4, Y5
+	VPMINSW Y1, Y5, Y5
+	VPSUBW  Y5, Y4, Y5
+	VPMINUW Y2, Y5, Y5
+	VPMINUW Y2, Y4, Y4
+	VPSUBW  Y5, Y4, Y4
+	VPADDW  Y4, Y3, Y3
+	DECQ    R10
+	JNE     chunk10
+
+skip9:
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JLT        count8
+	VXORPS     Y0, Y0, Y0
+	VPUNPCKLWD Y0, Y3, Y1
+	VPUNPCKHWD Y0, Y3, Y0
+	VPADDD     Y1, Y0, Y0
+	VPSRAD     $0x1f, Y0, Y1
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip7:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job6
+
+chosen1:
+	VZEROUPPER
+	RET
+
+DATA literal0x00010001<>+0(SB)/4, $0x00010001
+GLOBL literal0x00010001<>(SB), RODATA|NOPTR, $4
+
 // func sampleLongDirectAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·sampleLongDirectAVX2(SB), NOSPLIT, $8-8
@@ -10518,168 +10483,92 @@ back51:
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      (SI), Y6
 	VPMULLW      Y1, Y5, Y7
-	VPADDW       Y7, Y6, Y8
-	VPMULHW      Y1, Y5, Y9
-	VPADDW       Y9, Y4, Y9
-	VPMAXUW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y8, Y7
-	VPSUBW       Y0, Y7, Y7
-	VPADDW       Y7, Y9, Y9
-	VANDPS       Y2, Y8, Y7
-	VORPS        Y3, Y7, Y7
-	VXORPS       Y9, Y4, Y4
-	VXORPS       Y7, Y6, Y6
-	VORPS        Y4, Y6, Y4
-	XORL         R10, R10
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQW     Y4, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPEQW     Y5, Y6, Y4
-	VPMOVMSKB    Y4, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare52
 
 back53:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R10, R10
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	NEGQ      R10
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R11
-	NOTL      R11
-	ANDL      $0x55555555, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	ADDQ      R10, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare54
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare54
 
 back55:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JEQ     skip56
 	MOVQ    Stage_Stride+0(AX), R10
 
 chunk57:
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      R10, R8
-	ADDQ      R10, SI
-	VMOVUPS   (R8), Y4
-	VMOVUPS   (DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   (SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare58
+	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ     R10, R8
+	ADDQ     R10, SI
+	VMOVUPS  (R8), Y4
+	VMOVUPS  (DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, (DI)
+	VMOVUPS  (SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare58
 
 back59:
-	VMOVUPS   Y9, (R8)
-	VMOVUPS   Y7, (SI)
-	VMOVUPS   32(R8), Y4
-	VMOVUPS   32(DI), Y5
-	VPSUBW    Y4, Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   32(SI), Y6
-	VPMULLW   Y1, Y5, Y7
-	VPADDW    Y7, Y6, Y8
-	VPMULHW   Y1, Y5, Y9
-	VPADDW    Y9, Y4, Y9
-	VPMAXUW   Y7, Y8, Y7
-	VPCMPEQW  Y7, Y8, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPADDW    Y7, Y9, Y9
-	VANDPS    Y2, Y8, Y7
-	VORPS     Y3, Y7, Y7
-	VXORPS    Y9, Y4, Y4
-	VXORPS    Y7, Y6, Y6
-	VORPS     Y4, Y6, Y4
-	XORL      R11, R11
-	VXORPS    Y6, Y6, Y6
-	VPCMPEQW  Y4, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	NEGQ      R11
-	VPCMPEQW  Y5, Y6, Y4
-	VPMOVMSKB Y4, R12
-	NOTL      R12
-	ANDL      $0x55555555, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, R11
-	ADDQ      R11, Job_Stalled+0(DX)
-	CMPB      Stage_Bounded+0(AX), $0x00
-	JNE       rare60
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  Y5, (SI)
+	VMOVUPS  32(R8), Y4
+	VMOVUPS  32(DI), Y5
+	VPSUBW   Y4, Y5, Y5
+	VMOVUPS  Y5, 32(DI)
+	VMOVUPS  32(SI), Y6
+	VPMULLW  Y1, Y5, Y7
+	VPADDW   Y7, Y6, Y6
+	VPMULHW  Y1, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VPMAXUW  Y7, Y6, Y5
+	VPCMPEQW Y5, Y6, Y5
+	VPSUBW   Y0, Y5, Y5
+	VPADDW   Y5, Y4, Y4
+	VANDPS   Y2, Y6, Y5
+	VORPS    Y3, Y5, Y5
+	CMPB     Stage_Bounded+0(AX), $0x00
+	JNE      rare60
 
 back61:
-	VMOVUPS Y9, 32(R8)
-	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y4, 32(R8)
+	VMOVUPS Y5, 32(SI)
 	DECQ    R9
 	JNE     chunk57
 
@@ -10886,91 +10775,91 @@ halve76:
 	JMP  back51
 
 rare52:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back53
 
 rare54:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R10
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
 	NOTL         R10
 	ANDL         $0x55555555, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back55
 
 rare58:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back59
 
 rare60:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y9, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y9, Y5
-	VPMOVMSKB    Y5, R11
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
 	NOTL         R11
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y9, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y7, Y5
-	VPSUBW       Y4, Y9, Y6
-	VPSRAW       $0x0f, Y6, Y6
-	VANDPS       Y2, Y6, Y6
-	VANDNPS      Y5, Y6, Y7
-	VMOVAPS      Y4, Y9
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
 	JMP          back61
 
 rare63:
@@ -14047,7 +13936,7 @@ DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
 // func sampleWideDirectAVX2(p *byte)
-// Requires: AVX, AVX2, CMOV, POPCNT
+// Requires: AVX, AVX2, CMOV
 TEXT ·sampleWideDirectAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
@@ -14465,14 +14354,12 @@ cell19:
 	LEAQ    Job__size+0(SI), SI
 	DECQ    DI
 	JNE     job18
-	CMPQ    Stage_Learning+0(CX), $0x01
-	JHI     skip21
 	CMPQ    Stage_Learning+0(CX), $0x00
-	JHI     skip22
+	JHI     skip21
 	MOVQ    Stage_Jobs+0(CX), AX
 	MOVQ    Stage_Jobs+8(CX), DX
 
-job23:
+job22:
 	MOVL   Job_Cells+0(AX)(BX*4), SI
 	IMUL3Q $0x40, BX, DI
 	ADDQ   Job_Bulb+0(AX), DI
@@ -14483,7 +14370,7 @@ job23:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk24:
+chunk23:
 	VMOVUPS (DI), Y0
 	VPSUBD  (R8), Y0, Y0
 	VMOVUPS Y0, (DI)
@@ -14494,24 +14381,24 @@ chunk24:
 	ADDQ    R10, R8
 	ADDQ    R10, SI
 	DECQ    R9
-	JNE     chunk24
+	JNE     chunk23
 	LEAQ    Job__size+0(AX), AX
 	DECQ    DX
-	JNE     job23
+	JNE     job22
 	JMP     chosen20
 
-skip22:
+skip21:
 	MOVQ Stage_Jobs+0(CX), AX
 	MOVQ Stage_Jobs+8(CX), DX
 
-job25:
+job24:
 	MOVL Job_Cells+0(AX)(BX*4), SI
 	MOVQ Job_Wins+0(AX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare26
+	JEQ  rare25
 
-back27:
+back26:
 	ADDQ           Job_WinStep+0(AX), R8
 	MOVQ           R8, (DI)(SI*8)
 	IMUL3Q         $0x40, BX, DI
@@ -14527,7 +14414,7 @@ back27:
 	MOVQ           Stage_Chunks+0(CX), R9
 	MOVQ           Stage_Stride+0(CX), R10
 
-chunk28:
+chunk27:
 	VMOVUPS   (DI), Y4
 	VPSUBD    (R8), Y4, Y4
 	VMOVUPS   Y4, (DI)
@@ -14562,110 +14449,10 @@ chunk28:
 	ADDQ      R10, R8
 	ADDQ      R10, SI
 	DECQ      R9
-	JNE       chunk28
+	JNE       chunk27
 	LEAQ      Job__size+0(AX), AX
 	DECQ      DX
-	JNE       job25
-	JMP       chosen20
-
-skip21:
-	MOVQ Stage_Jobs+0(CX), AX
-	MOVQ Stage_Jobs+8(CX), DX
-
-job29:
-	MOVL Job_Cells+0(AX)(BX*4), SI
-	MOVQ Job_Wins+0(AX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare30
-
-back31:
-	ADDQ           Job_WinStep+0(AX), R8
-	MOVQ           R8, (DI)(SI*8)
-	IMUL3Q         $0x40, BX, DI
-	ADDQ           Job_Bulb+0(AX), DI
-	IMUL3Q         $0x40, SI, R8
-	ADDQ           Job_Weights+0(AX), R8
-	IMUL3Q         $0x40, SI, SI
-	ADDQ           Job_Guards+0(AX), SI
-	VPBROADCASTD   Job_WideRate+0(AX), Y0
-	VPBROADCASTD   Job_StepDrop+0(AX), Y1
-	VPBROADCASTD   Job_GuardShift+0(AX), Y2
-	VBROADCASTF128 Job_StepBiases+0(AX), Y3
-	MOVQ           Stage_Chunks+0(CX), R9
-	MOVQ           Stage_Stride+0(CX), R12
-
-chunk32:
-	VMOVUPS   (DI), Y4
-	VPSUBD    (R8), Y4, Y4
-	VMOVUPS   Y4, (DI)
-	VPMULLD   Y0, Y4, Y5
-	VPSRAVD   Y1, Y5, Y6
-	VPADDD    Y6, Y6, Y6
-	VPSRLD    $0x1f, Y4, Y7
-	VPADDD    Y6, Y7, Y6
-	VPERMILPS Y6, Y3, Y6
-	VPADDD    Y5, Y6, Y5
-	VPSRAVD   Y1, Y5, Y5
-	XORL      R10, R10
-	VCVTDQ2PS Y5, Y6
-	VXORPS    Y7, Y7, Y7
-	VCMPPS    $0x04, Y6, Y7, Y6
-	VMOVMSKPS Y6, R11
-	ANDL      $0x0000ffff, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	SUBQ      R10, Job_Stalled+0(AX)
-	VCVTDQ2PS Y4, Y4
-	VXORPS    Y6, Y6, Y6
-	VCMPPS    $0x04, Y4, Y6, Y4
-	VMOVMSKPS Y4, R10
-	ANDL      $0x0000ffff, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, Job_Stalled+0(AX)
-	VPADDD    (SI), Y5, Y4
-	VMOVUPS   Y4, (SI)
-	VPSRAVD   Y2, Y4, Y4
-	VMOVUPS   Y4, (R8)
-	VMOVUPS   32(DI), Y4
-	VPSUBD    32(R8), Y4, Y4
-	VMOVUPS   Y4, 32(DI)
-	VPMULLD   Y0, Y4, Y5
-	VPSRAVD   Y1, Y5, Y6
-	VPADDD    Y6, Y6, Y6
-	VPSRLD    $0x1f, Y4, Y7
-	VPADDD    Y6, Y7, Y6
-	VPERMILPS Y6, Y3, Y6
-	VPADDD    Y5, Y6, Y5
-	VPSRAVD   Y1, Y5, Y5
-	XORL      R10, R10
-	VCVTDQ2PS Y5, Y6
-	VXORPS    Y7, Y7, Y7
-	VCMPPS    $0x04, Y6, Y7, Y6
-	VMOVMSKPS Y6, R11
-	ANDL      $0x0000ffff, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	SUBQ      R10, Job_Stalled+0(AX)
-	VCVTDQ2PS Y4, Y4
-	VXORPS    Y6, Y6, Y6
-	VCMPPS    $0x04, Y4, Y6, Y4
-	VMOVMSKPS Y4, R10
-	ANDL      $0x0000ffff, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, Job_Stalled+0(AX)
-	VPADDD    32(SI), Y5, Y4
-	VMOVUPS   Y4, 32(SI)
-	VPSRAVD   Y2, Y4, Y4
-	VMOVUPS   Y4, 32(R8)
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      R12, R8
-	ADDQ      R12, SI
-	DECQ      R9
-	JNE       chunk32
-	LEAQ      Job__size+0(AX), AX
-	DECQ      DX
-	JNE       job29
+	JNE       job24
 
 chosen20:
 	ADDQ $0x01, BX
@@ -14674,13 +14461,13 @@ chosen20:
 	VZEROUPPER
 	RET
 
-rare26:
+rare25:
 	MOVL Job_Firsts+0(AX)(BX*4), R8
 	MOVQ Job_WinStep+0(AX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(CX), R10
 
-halve33:
+halve28:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -14688,27 +14475,9 @@ halve33:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve33
+	JNE  halve28
 	MOVQ (DI)(SI*8), R8
-	JMP  back27
-
-rare30:
-	MOVL Job_Firsts+0(AX)(BX*4), R8
-	MOVQ Job_WinStep+0(AX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(CX), R10
-
-halve34:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve34
-	MOVQ (DI)(SI*8), R8
-	JMP  back31
+	JMP  back26
 
 // func rescaleWideAVX2(p *byte)
 // Requires: AVX, AVX2, POPCNT
@@ -14873,3 +14642,91 @@ skip3:
 	JNE  job1
 	VZEROUPPER
 	RET
+
+// func countStallsWideAVX2(p *byte)
+// Requires: AVX, AVX2
+TEXT ·countStallsWideAVX2(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip2
+	VPBROADCASTD Job_MinStall+0(CX), Y0
+	VPBROADCASTD Job_MaxStall+0(CX), Y1
+	VPBROADCASTD literal0x00000001<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count3:
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	VMOVUPS (R9), Y4
+	VPMAXSD Y0, Y4, Y5
+	VPMINSD Y1, Y5, Y5
+	VPSUBD  Y5, Y4, Y5
+	VPMINUD Y2, Y5, Y5
+	VPMINUD Y2, Y4, Y4
+	VPSUBD  Y5, Y4, Y4
+	VPADDD  Y4, Y3, Y3
+	VMOVUPS 32(R9), Y4
+	VPMAXSD Y0, Y4, Y5
+	VPMINSD Y1, Y5, Y5
+	VPSUBD  Y5, Y4, Y5
+	VPMINUD Y2, Y5, Y5
+	VPMINUD Y2, Y4, Y4
+	VPSUBD  Y5, Y4, Y4
+	VPADDD  Y4, Y3, Y3
+	DECQ    R10
+	JEQ     skip4
+
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Y4
+	VPMAXSD Y0, Y4, Y5
+	VPMINSD Y1, Y5, Y5
+	VPSUBD  Y5, Y4, Y5
+	VPMINUD Y2, Y5, Y5
+	VPMINUD Y2, Y4, Y4
+	VPSUBD  Y5, Y4, Y4
+	VPADDD  Y4, Y3, Y3
+	VMOVUPS 32(R9), Y4
+	VPMAXSD Y0, Y4, Y5
+	VPMINSD Y1, Y5, Y5
+	VPSUBD  Y5, Y4, Y5
+	VPMINUD Y2, Y5, Y5
+	VPMINUD Y2, Y4, Y4
+	VPSUBD  Y5, Y4, Y4
+	VPADDD  Y4, Y3, Y3
+	DECQ    R10
+	JNE     chunk5
+
+skip4:
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JLT        count3
+	VPSRAD     $0x1f, Y3, Y0
+	VPUNPCKLDQ Y0, Y3, Y1
+	VPUNPCKHDQ Y0, Y3, Y0
+	VPADDQ     Y1, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
+	VZEROUPPER
+	RET
+
+DATA literal0x00000001<>+0(SB)/4, $0x00000001
+GLOBL literal0x00000001<>(SB), RODATA|NOPTR, $4

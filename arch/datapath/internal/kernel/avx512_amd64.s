@@ -5964,28 +5964,13 @@ back68:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
+	VPADDW       Z7, Z6, Z6
 	VPMULHW      Z1, Z5, Z1
 	VPADDW       Z1, Z4, Z1
-	VPCMPUW      $0x01, Z7, Z8, K1
+	VPCMPUW      $0x01, Z7, Z6, K1
 	VPSUBW       Z0, Z1, K1, Z1
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z3
-	VXORPS       Z1, Z4, Z4
-	VXORPS       Z3, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         DI, DI
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, DI
-	NEGQ         DI
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, DI
-	ADDQ         DI, Job_Stalled+0(DX)
+	VANDPS       Z2, Z6, Z4
+	VORPS        Z3, Z4, Z3
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare69
 
@@ -7148,34 +7133,19 @@ back163:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R10, R10
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare164
 
 back165:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JEQ     skip166
 	MOVQ    Stage_Stride+0(AX), R10
@@ -7190,34 +7160,19 @@ chunk167:
 	VMOVUPS Z5, (DI)
 	VMOVUPS (SI), Z6
 	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R11, R11
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	NEGQ    R11
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	ADDQ    R11, Job_Stalled+0(DX)
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
 	JNE     rare168
 
 back169:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JNE     chunk167
 
@@ -7629,43 +7584,43 @@ halve183:
 	JMP  back163
 
 rare164:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back165
 
 rare168:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back169
 
 rare171:
@@ -8303,34 +8258,19 @@ back52:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R10, R10
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare53
 
 back54:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JEQ     skip55
 	MOVQ    Stage_Stride+0(AX), R10
@@ -8345,34 +8285,19 @@ chunk56:
 	VMOVUPS Z5, (DI)
 	VMOVUPS (SI), Z6
 	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R11, R11
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	NEGQ    R11
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	ADDQ    R11, Job_Stalled+0(DX)
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
 	JNE     rare57
 
 back58:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JNE     chunk56
 
@@ -8696,43 +8621,43 @@ halve75:
 	JMP  back52
 
 rare53:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back54
 
 rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back58
 
 rare60:
@@ -9862,34 +9787,19 @@ back52:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R10, R10
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare53
 
 back54:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JEQ     skip55
 	MOVQ    Stage_Stride+0(AX), R10
@@ -9904,34 +9814,19 @@ chunk56:
 	VMOVUPS Z5, (DI)
 	VMOVUPS (SI), Z6
 	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R11, R11
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	NEGQ    R11
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	ADDQ    R11, Job_Stalled+0(DX)
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
 	JNE     rare57
 
 back58:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JNE     chunk56
 
@@ -10260,43 +10155,43 @@ halve75:
 	JMP  back52
 
 rare53:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back54
 
 rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back58
 
 rare60:
@@ -11552,34 +11447,19 @@ back55:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R10, R10
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare56
 
 back57:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JEQ     skip58
 	MOVQ    Stage_Stride+0(AX), R10
@@ -11594,34 +11474,19 @@ chunk59:
 	VMOVUPS Z5, (DI)
 	VMOVUPS (SI), Z6
 	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R11, R11
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	NEGQ    R11
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	ADDQ    R11, Job_Stalled+0(DX)
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
 	JNE     rare60
 
 back61:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JNE     chunk59
 
@@ -11847,43 +11712,43 @@ halve75:
 	JMP  back55
 
 rare56:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back57
 
 rare60:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back61
 
 rare63:
@@ -12871,6 +12736,141 @@ chosen1:
 
 DATA literal0x00000020<>+0(SB)/4, $0x00000020
 GLOBL literal0x00000020<>(SB), RODATA|NOPTR, $4
+
+// func countStallsIntAVX512(p *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·countStallsIntAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	CMPQ Stage_Chunks+0(AX), $0x01
+	JHI  skip2
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job3:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip4
+	VPBROADCASTD Job_MinStall+0(CX), Z0
+	VPBROADCASTD Job_MaxStall+0(CX), Z1
+	VPBROADCASTD literal0x00010001<>+0(SB), Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), SI
+	XORL         DI, DI
+
+count5:
+	MOVQ       BX, R8
+	VMOVUPS    (R8), Z4
+	VPMAXSW    Z0, Z4, Z5
+	VPMINSW    Z1, Z5, Z5
+	VPSUBW     Z5, Z4, Z5
+	VPMINUW    Z2, Z5, Z5
+	VPMINUW    Z2, Z4, Z4
+	VPSUBW     Z5, Z4, Z4
+	VPADDW     Z4, Z3, Z3
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, DI
+	CMPQ       DI, SI
+	JLT        count5
+	VXORPS     Z0, Z0, Z0
+	VPUNPCKLWD Z0, Z3, Z1
+	VPUNPCKHWD Z0, Z3, Z0
+	VPADDD     Z1, Z0, Z0
+	VPSRAD     $0x1f, Z0, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	VPADDQ     Z2, Z0, Z0
+	VSHUFI64X2 $0x4e, Z0, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPERMQ     $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPSHUFD    $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip4:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job3
+	JMP  chosen1
+
+skip2:
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job6:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip7
+	VPBROADCASTD Job_MinStall+0(CX), Z0
+	VPBROADCASTD Job_MaxStall+0(CX), Z1
+	VPBROADCASTD literal0x00010001<>+0(SB), Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count8:
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	VMOVUPS (R9), Z4
+	VPMAXSW Z0, Z4, Z5
+	VPMINSW Z1, Z5, Z5
+	VPSUBW  Z5, Z4, Z5
+	VPMINUW Z2, Z5, Z5
+	VPMINUW Z2, Z4, Z4
+	VPSUBW  Z5, Z4, Z4
+	VPADDW  Z4, Z3, Z3
+	DECQ    R10
+	JEQ     skip9
+
+chunk10:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Z4
+	VPMAXSW Z0, Z4, Z5
+	VPMINSW Z1, Z5, Z5
+	VPSUBW  Z5, Z4, Z5
+	VPMINUW Z2, Z5, Z5
+	VPMINUW Z2, Z4, Z4
+	VPSUBW  Z5, Z4, Z4
+	VPADDW  Z4, Z3, Z3
+	DECQ    R10
+	JNE     chunk10
+
+skip9:
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JLT        count8
+	VXORPS     Z0, Z0, Z0
+	VPUNPCKLWD Z0, Z3, Z1
+	VPUNPCKHWD Z0, Z3, Z0
+	VPADDD     Z1, Z0, Z0
+	VPSRAD     $0x1f, Z0, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	VPADDQ     Z2, Z0, Z0
+	VSHUFI64X2 $0x4e, Z0, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPERMQ     $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPSHUFD    $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip7:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job6
+
+chosen1:
+	VZEROUPPER
+	RET
+
+DATA literal0x00010001<>+0(SB)/4, $0x00010001
+GLOBL literal0x00010001<>(SB), RODATA|NOPTR, $4
 
 // func sampleLongDirectAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
@@ -14257,34 +14257,19 @@ back79:
 	VMOVUPS      Z5, (DI)
 	VMOVUPS      (SI), Z6
 	VPMULLW      Z1, Z5, Z7
-	VPADDW       Z7, Z6, Z8
-	VPMULHW      Z1, Z5, Z9
-	VPADDW       Z9, Z4, Z9
-	VPCMPUW      $0x01, Z7, Z8, K1
-	VPSUBW       Z0, Z9, K1, Z9
-	VANDPS       Z2, Z8, Z7
-	VORPS        Z3, Z7, Z7
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z7, Z6, Z6
-	VORPS        Z4, Z6, Z4
-	XORL         R10, R10
-	VXORPS       Z6, Z6, Z6
-	VPCMPW       $0x04, Z4, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	NEGQ         R10
-	VPCMPW       $0x04, Z5, Z6, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, R10
-	ADDQ         R10, Job_Stalled+0(DX)
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
 	JNE          rare80
 
 back81:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JEQ     skip82
 	MOVQ    Stage_Stride+0(AX), R10
@@ -14299,34 +14284,19 @@ chunk83:
 	VMOVUPS Z5, (DI)
 	VMOVUPS (SI), Z6
 	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z8
-	VPMULHW Z1, Z5, Z9
-	VPADDW  Z9, Z4, Z9
-	VPCMPUW $0x01, Z7, Z8, K1
-	VPSUBW  Z0, Z9, K1, Z9
-	VANDPS  Z2, Z8, Z7
-	VORPS   Z3, Z7, Z7
-	VXORPS  Z9, Z4, Z4
-	VXORPS  Z7, Z6, Z6
-	VORPS   Z4, Z6, Z4
-	XORL    R11, R11
-	VXORPS  Z6, Z6, Z6
-	VPCMPW  $0x04, Z4, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	NEGQ    R11
-	VPCMPW  $0x04, Z5, Z6, K1
-	KMOVD   K1, R12
-	POPCNTL R12, R12
-	ADDQ    R12, R11
-	ADDQ    R11, Job_Stalled+0(DX)
+	VPADDW  Z7, Z6, Z6
+	VPMULHW Z1, Z5, Z5
+	VPADDW  Z5, Z4, Z4
+	VPCMPUW $0x01, Z7, Z6, K1
+	VPSUBW  Z0, Z4, K1, Z4
+	VANDPS  Z2, Z6, Z5
+	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
 	JNE     rare84
 
 back85:
-	VMOVUPS Z9, (R8)
-	VMOVUPS Z7, (SI)
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, (SI)
 	DECQ    R9
 	JNE     chunk83
 
@@ -14480,43 +14450,43 @@ halve96:
 	JMP  back79
 
 rare80:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back81
 
 rare84:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z9, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z9, K1
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
 	KMOVD        K1, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z9, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VPSUBW       Z4, Z9, Z6
-	VPSRAW       $0x0f, Z6, Z6
-	VANDPS       Z2, Z6, Z6
-	VANDNPS      Z5, Z6, Z7
-	VMOVAPS      Z4, Z9
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
 	JMP          back85
 
 rare87:
@@ -17847,7 +17817,7 @@ DATA literal0x4e800000<>+0(SB)/4, $0x4e800000
 GLOBL literal0x4e800000<>(SB), RODATA|NOPTR, $4
 
 // func sampleWideDirectAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·sampleWideDirectAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), CX
 	XORL BX, BX
@@ -18608,14 +18578,12 @@ cell31:
 	LEAQ    Job__size+0(SI), SI
 	DECQ    DI
 	JNE     job30
-	CMPQ    Stage_Learning+0(CX), $0x01
-	JHI     skip33
 	CMPQ    Stage_Learning+0(CX), $0x00
-	JHI     skip34
+	JHI     skip33
 	MOVQ    Stage_Jobs+0(CX), AX
 	MOVQ    Stage_Jobs+8(CX), DX
 
-job35:
+job34:
 	MOVL   Job_Cells+0(AX)(BX*4), SI
 	IMUL3Q $0x40, BX, DI
 	ADDQ   Job_Bulb+0(AX), DI
@@ -18626,7 +18594,7 @@ job35:
 	MOVQ   Stage_Chunks+0(CX), R9
 	MOVQ   Stage_Stride+0(CX), R10
 
-chunk36:
+chunk35:
 	VMOVUPS (DI), Z0
 	VPSUBD  (R8), Z0, Z0
 	VMOVUPS Z0, (DI)
@@ -18634,24 +18602,24 @@ chunk36:
 	ADDQ    R10, R8
 	ADDQ    R10, SI
 	DECQ    R9
-	JNE     chunk36
+	JNE     chunk35
 	LEAQ    Job__size+0(AX), AX
 	DECQ    DX
-	JNE     job35
+	JNE     job34
 	JMP     chosen32
 
-skip34:
+skip33:
 	MOVQ Stage_Jobs+0(CX), AX
 	MOVQ Stage_Jobs+8(CX), DX
 
-job37:
+job36:
 	MOVL Job_Cells+0(AX)(BX*4), SI
 	MOVQ Job_Wins+0(AX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare38
+	JEQ  rare37
 
-back39:
+back38:
 	ADDQ            Job_WinStep+0(AX), R8
 	MOVQ            R8, (DI)(SI*8)
 	IMUL3Q          $0x40, BX, DI
@@ -18667,7 +18635,7 @@ back39:
 	MOVQ            Stage_Chunks+0(CX), R9
 	MOVQ            Stage_Stride+0(CX), R10
 
-chunk40:
+chunk39:
 	VMOVUPS   (DI), Z4
 	VPSUBD    (R8), Z4, Z4
 	VMOVUPS   Z4, (DI)
@@ -18687,79 +18655,10 @@ chunk40:
 	ADDQ      R10, R8
 	ADDQ      R10, SI
 	DECQ      R9
-	JNE       chunk40
+	JNE       chunk39
 	LEAQ      Job__size+0(AX), AX
 	DECQ      DX
-	JNE       job37
-	JMP       chosen32
-
-skip33:
-	MOVQ Stage_Jobs+0(CX), AX
-	MOVQ Stage_Jobs+8(CX), DX
-
-job41:
-	MOVL Job_Cells+0(AX)(BX*4), SI
-	MOVQ Job_Wins+0(AX), DI
-	MOVQ (DI)(SI*8), R8
-	CMPQ R8, Job_WinFull+0(AX)
-	JEQ  rare42
-
-back43:
-	ADDQ            Job_WinStep+0(AX), R8
-	MOVQ            R8, (DI)(SI*8)
-	IMUL3Q          $0x40, BX, DI
-	ADDQ            Job_Bulb+0(AX), DI
-	IMUL3Q          $0x40, SI, R8
-	ADDQ            Job_Weights+0(AX), R8
-	IMUL3Q          $0x40, SI, SI
-	ADDQ            Job_Guards+0(AX), SI
-	VPBROADCASTD    Job_WideRate+0(AX), Z0
-	VPBROADCASTD    Job_StepDrop+0(AX), Z1
-	VPBROADCASTD    Job_GuardShift+0(AX), Z2
-	VBROADCASTF32X4 Job_StepBiases+0(AX), Z3
-	MOVQ            Stage_Chunks+0(CX), R9
-	MOVQ            Stage_Stride+0(CX), R12
-
-chunk44:
-	VMOVUPS   (DI), Z4
-	VPSUBD    (R8), Z4, Z4
-	VMOVUPS   Z4, (DI)
-	VPMULLD   Z0, Z4, Z5
-	VPSRAVD   Z1, Z5, Z6
-	VPADDD    Z6, Z6, Z6
-	VPSRLD    $0x1f, Z4, Z7
-	VPADDD    Z6, Z7, Z6
-	VPERMILPS Z6, Z3, Z6
-	VPADDD    Z5, Z6, Z5
-	VPSRAVD   Z1, Z5, Z5
-	XORL      R10, R10
-	VCVTDQ2PS Z5, Z6
-	VXORPS    Z7, Z7, Z7
-	VCMPPS    $0x04, Z6, Z7, K1
-	KMOVW     K1, R11
-	ANDL      $0x0000ffff, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R10
-	SUBQ      R10, Job_Stalled+0(AX)
-	VCVTDQ2PS Z4, Z4
-	VXORPS    Z6, Z6, Z6
-	VCMPPS    $0x04, Z4, Z6, K1
-	KMOVW     K1, R10
-	ANDL      $0x0000ffff, R10
-	POPCNTL   R10, R10
-	ADDQ      R10, Job_Stalled+0(AX)
-	VPADDD    (SI), Z5, Z4
-	VMOVUPS   Z4, (SI)
-	VPSRAVD   Z2, Z4, Z4
-	VMOVUPS   Z4, (R8)
-	LEAQ      const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ      R12, R8
-	ADDQ      R12, SI
-	DECQ      R9
-	JNE       chunk44
-	LEAQ      Job__size+0(AX), AX
-	DECQ      DX
-	JNE       job41
+	JNE       job36
 
 chosen32:
 	ADDQ $0x01, BX
@@ -18768,13 +18667,13 @@ chosen32:
 	VZEROUPPER
 	RET
 
-rare38:
+rare37:
 	MOVL Job_Firsts+0(AX)(BX*4), R8
 	MOVQ Job_WinStep+0(AX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(CX), R10
 
-halve45:
+halve40:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -18782,27 +18681,9 @@ halve45:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve45
+	JNE  halve40
 	MOVQ (DI)(SI*8), R8
-	JMP  back39
-
-rare42:
-	MOVL Job_Firsts+0(AX)(BX*4), R8
-	MOVQ Job_WinStep+0(AX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(CX), R10
-
-halve46:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve46
-	MOVQ (DI)(SI*8), R8
-	JMP  back43
+	JMP  back38
 
 // func rescaleWideAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
@@ -18907,3 +18788,77 @@ skip3:
 	JNE  job1
 	VZEROUPPER
 	RET
+
+// func countStallsWideAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·countStallsWideAVX512(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	MOVQ Stage_Jobs+0(AX), CX
+	MOVQ Stage_Jobs+8(AX), DX
+
+job1:
+	CMPB         Job_MayStall+0(CX), $0x00
+	JEQ          skip2
+	VPBROADCASTD Job_MinStall+0(CX), Z0
+	VPBROADCASTD Job_MaxStall+0(CX), Z1
+	VPBROADCASTD literal0x00000001<>+0(SB), Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         Job_Bulb+0(CX), BX
+	MOVQ         Stage_Chunks+0(AX), SI
+	MOVQ         Stage_Cues+0(AX), DI
+	XORL         R8, R8
+
+count3:
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	VMOVUPS (R9), Z4
+	VPMAXSD Z0, Z4, Z5
+	VPMINSD Z1, Z5, Z5
+	VPSUBD  Z5, Z4, Z5
+	VPMINUD Z2, Z5, Z5
+	VPMINUD Z2, Z4, Z4
+	VPSUBD  Z5, Z4, Z4
+	VPADDD  Z4, Z3, Z3
+	DECQ    R10
+	JEQ     skip4
+
+chunk5:
+	LEAQ    const_BulbRows*const_ChunkBytes+0(R9), R9
+	VMOVUPS (R9), Z4
+	VPMAXSD Z0, Z4, Z5
+	VPMINSD Z1, Z5, Z5
+	VPSUBD  Z5, Z4, Z5
+	VPMINUD Z2, Z5, Z5
+	VPMINUD Z2, Z4, Z4
+	VPSUBD  Z5, Z4, Z4
+	VPADDD  Z4, Z3, Z3
+	DECQ    R10
+	JNE     chunk5
+
+skip4:
+	ADDQ       $0x40, BX
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JLT        count3
+	VPSRAD     $0x1f, Z3, Z0
+	VPUNPCKLDQ Z0, Z3, Z1
+	VPUNPCKHDQ Z0, Z3, Z0
+	VPADDQ     Z1, Z0, Z0
+	VSHUFI64X2 $0x4e, Z0, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPERMQ     $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VPSHUFD    $0x4e, Z0, Z1
+	VPADDQ     Z1, Z0, Z0
+	VMOVQ      X0, BX
+	ADDQ       BX, Job_Stalled+0(CX)
+
+skip2:
+	LEAQ Job__size+0(CX), CX
+	DECQ DX
+	JNE  job1
+	VZEROUPPER
+	RET
+
+DATA literal0x00000001<>+0(SB)/4, $0x00000001
+GLOBL literal0x00000001<>(SB), RODATA|NOPTR, $4

@@ -38,6 +38,8 @@ type Set struct {
 	Gain    func(*Stage) // Gains ← equation 6 of Bulb; nil for Wide
 	Rescale func(*Stage) // Bulb ← Gains × Bulb
 
+	CountStalls func(*Stage) // in fixed point, after Sample
+
 	Direct      Method
 	Tabled      Method // Short and Ideal, after [Stage.SetTables]
 	TabledBytes Method // the same for Short of up to 8 bits, under AVX-512
@@ -56,7 +58,7 @@ type Method struct {
 const (
 	Frozen     = 0
 	Plain      = 1
-	Watched    = 2 // as Plain, but counts stalled updates
+	Bounded    = 2 // as Plain, for a stage that is Bounded
 	Stochastic = 3 // rounds at random: to a last place, or to whole pulses
 )
 
@@ -86,7 +88,8 @@ type Stage struct {
 	NoKey     uint64 // above every key
 	Tags      []uint64
 
-	Bounded  bool // Watched and Stochastic: some job's weights can overflow
+	Bounded  bool // Short and Long: some job's weights can overflow
+	MayStall bool // as some job may
 	Narrows  bool // Short: some job rounds its distances
 	WordBits int  // Short and Long: the most of any job
 	Span     int  // Long: chunks whose squares fit in 32-bit sums
@@ -143,7 +146,9 @@ type Job struct {
 	MinWide, MaxWide, WrapMask, WideRate, StepDrop int32
 	StepBiases, GainBiases                         Biases
 
-	Normalizes, Rescales bool // whether Gain, and Rescale, have anything to do
+	MinStall, MaxStall uint32 // the residuals whose steps round to 0, [Stage.Filled]
+
+	Normalizes, Rescales, MayStall bool // whether Gain, Rescale and CountStalls have anything to do
 
 	Energies [Block]uint32 // of the bulb
 	Firsts   [Block]uint32 // where the subnet that competes begins
@@ -172,6 +177,14 @@ type Pair [2]int16
 
 // PairOf returns the low 16 bits of value as a Pair.
 func PairOf(value int64) Pair { return Pair{int16(value), int16(value)} }
+
+// Filled returns 32 bits with a value in each of their lanes.
+func (s *Stage) Filled(value int64) uint32 {
+	if s.Numbers == Wide {
+		return uint32(value)
+	}
+	return uint32(uint16(value)) * 0x0001_0001
+}
 
 // A cell's key is its score, shifted over its index, under a tag; so the least key is the winner's.
 // Tags make keys normal float64 numbers, since AVX2 has no minimum of 64-bit integers.

@@ -20,7 +20,7 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 		}, true
 	case level == simd.AVX512 && numbers == Short:
 		return Set{
-			Sense: senseIntAVX512, Gain: gainShortAVX512, Rescale: rescaleIntAVX512,
+			Sense: senseIntAVX512, Gain: gainShortAVX512, Rescale: rescaleIntAVX512, CountStalls: countStallsIntAVX512,
 			Direct:      Method{Sample: sampleShortDirectAVX512},
 			Tabled:      Method{Start: tileShortTabledAVX512, Prepare: tabulateShortTabledAVX512, Sample: sampleShortTabledAVX512},
 			TabledBytes: Method{Start: tileShortTabledBytesAVX512, Prepare: tabulateShortTabledBytesAVX512, Sample: sampleShortTabledBytesAVX512},
@@ -28,7 +28,7 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 		}, true
 	case level == simd.AVX512 && numbers == Long:
 		return Set{
-			Sense: senseIntAVX512, Gain: gainLongAVX512, Rescale: rescaleIntAVX512,
+			Sense: senseIntAVX512, Gain: gainLongAVX512, Rescale: rescaleIntAVX512, CountStalls: countStallsIntAVX512,
 			Direct: Method{Sample: sampleLongDirectAVX512},
 		}, true
 	case level == simd.AVX512 && numbers == Analog:
@@ -38,7 +38,7 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 		}, true
 	case level == simd.AVX512 && numbers == Wide:
 		return Set{
-			Sense: senseFloatAVX512, Convert: quantizeAVX512, Rescale: rescaleWideAVX512,
+			Sense: senseFloatAVX512, Convert: quantizeAVX512, Rescale: rescaleWideAVX512, CountStalls: countStallsWideAVX512,
 			Direct: Method{Sample: sampleWideDirectAVX512},
 		}, true
 	case level == simd.AVX2 && numbers == Ideal:
@@ -54,14 +54,14 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 		}, true
 	case level == simd.AVX2 && numbers == Short:
 		return Set{
-			Sense: senseIntAVX2, Gain: gainShortAVX2, Rescale: rescaleIntAVX2,
+			Sense: senseIntAVX2, Gain: gainShortAVX2, Rescale: rescaleIntAVX2, CountStalls: countStallsIntAVX2,
 			Direct:      Method{Sample: sampleShortDirectAVX2},
 			Tabled:      Method{Start: tileShortTabledAVX2, Prepare: tabulateShortTabledAVX2, Sample: sampleShortTabledAVX2},
 			TabledSmall: Method{Start: tileShortTabledSmallAVX2, Prepare: tabulateShortTabledSmallAVX2, Sample: sampleShortTabledAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Long:
 		return Set{
-			Sense: senseIntAVX2, Gain: gainLongAVX2, Rescale: rescaleIntAVX2,
+			Sense: senseIntAVX2, Gain: gainLongAVX2, Rescale: rescaleIntAVX2, CountStalls: countStallsIntAVX2,
 			Direct: Method{Sample: sampleLongDirectAVX2},
 		}, true
 	case level == simd.AVX2 && numbers == Analog:
@@ -71,7 +71,7 @@ func For(level simd.Level, numbers Numbers) (Set, bool) {
 		}, true
 	case level == simd.AVX2 && numbers == Wide:
 		return Set{
-			Sense: senseFloatAVX2, Convert: quantizeAVX2, Rescale: rescaleWideAVX2,
+			Sense: senseFloatAVX2, Convert: quantizeAVX2, Rescale: rescaleWideAVX2, CountStalls: countStallsWideAVX2,
 			Direct: Method{Sample: sampleWideDirectAVX2},
 		}, true
 	}
@@ -239,6 +239,13 @@ func senseIntAVX512(p *Stage)
 //go:noescape
 func rescaleIntAVX512(p *Stage)
 
+// countStallsIntAVX512 is:
+//
+//	for each job and cue: Stalled += the components of bulb[cue] from MinStall to MaxStall, but for 0
+//
+//go:noescape
+func countStallsIntAVX512(p *Stage)
+
 // sampleLongDirectAVX512 is:
 //
 //	for each cue of the block:
@@ -305,6 +312,13 @@ func sampleWideDirectAVX512(p *Stage)
 //
 //go:noescape
 func rescaleWideAVX512(p *Stage)
+
+// countStallsWideAVX512 is:
+//
+//	for each job and cue: Stalled += the components of bulb[cue] from MinStall to MaxStall, but for 0
+//
+//go:noescape
+func countStallsWideAVX512(p *Stage)
 
 // sampleIdealDirectAVX2 is:
 //
@@ -435,6 +449,13 @@ func senseIntAVX2(p *Stage)
 //go:noescape
 func rescaleIntAVX2(p *Stage)
 
+// countStallsIntAVX2 is:
+//
+//	for each job and cue: Stalled += the components of bulb[cue] from MinStall to MaxStall, but for 0
+//
+//go:noescape
+func countStallsIntAVX2(p *Stage)
+
 // sampleLongDirectAVX2 is:
 //
 //	for each cue of the block:
@@ -501,3 +522,10 @@ func sampleWideDirectAVX2(p *Stage)
 //
 //go:noescape
 func rescaleWideAVX2(p *Stage)
+
+// countStallsWideAVX2 is:
+//
+//	for each job and cue: Stalled += the components of bulb[cue] from MinStall to MaxStall, but for 0
+//
+//go:noescape
+func countStallsWideAVX2(p *Stage)
