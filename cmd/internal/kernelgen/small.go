@@ -2,7 +2,7 @@ package main
 
 // AVX2 multiplies bytes twice as fast as words, but sums them in 16 bits, which may overflow. Most
 // frozen weights and bulbs are small enough that they provably do not, and their tables are filled so.
-// Any other block takes the tiles of words.
+// Any other group of cues takes the tiles of words.
 //
 // A small tile is a tile of words packed into bytes: a chunk for each piece, with four bytes a cell.
 // An int16 sums a lane, which is two of each four values in a chunk of a row. That is exact if:
@@ -55,37 +55,46 @@ func (n *network) shrinkTiles() {
 	n.MOVQ(n.largest32(n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
 }
 
-// tabulateSmall fills a job's table from its small tiles if that is exact, or else by inWords.
-func (n *network) tabulateSmall(inWords func()) {
-	product := n.shrinkBulb()
-	n.IMULQ(n.job("LaneEnergy"), product)
-	n.CMPQ(product, imm32(energyLimit))
-	n.either(n.JCC, inWords, func() {
-		tile := n.load(n.job("SmallTiles"))
-		n.count(n.stage("Subnet"), tileCells, func(first scalar) {
-			n.eachCue(n.group(), func(cue scalar) { n.tabulateSmallTile(cue, tile, first) })
-			size := n.GP64()
-			n.IMUL3Q(imm32(smallOfChunk), n.stage("Chunks"), size)
-			n.ADDQ(size, tile)
+// tabulateSmall fills a job's table from its small tiles, or for cues that are too large, from those of words.
+func (n *network) tabulateSmall() {
+	n.eachCue(n.group(), n.shrinkCues)
+	n.count(n.stage("Subnet"), tileCells, func(first scalar) {
+		tileOf := func(tiles string, cellBytes int) scalar {
+			tile := n.GP64()
+			n.IMUL3Q(imm8(cellBytes), first, tile)
+			n.IMULQ(n.stage("Chunks"), tile)
+			n.ADDQ(n.job(tiles), tile)
+			return tile
+		}
+		n.count(n.stage("Cues"), n.group(), func(cue scalar) {
+			n.CMPB(n.job("TooLarge").Idx(cue, 1), imm8(0))
+			n.either(n.JNE, func() {
+				n.eachPart(func(part int) { n.tabulateTile(n.group(), cue, tileOf("Tiles", chunkBytes), first, part) })
+			}, func() { n.tabulateSmallTile(cue, tileOf("SmallTiles", smallOfChunk/tileCells), first) })
 		})
 	})
 }
 
-// shrinkBulb fills the first half of each chunk of a job's Bytes, and returns the largest energy of a lane.
-func (n *network) shrinkBulb() scalar {
+// shrinkCues packs a group of cues into the first halves of their chunks of Bytes, and sets TooLarge.
+func (n *network) shrinkCues(cue scalar) {
 	energy, offset := n.zeroVector(), n.eachByte(byteOffset)
-	n.eachCue(1, func(cue scalar) {
-		from, to := n.row(n.job("Bulb"), cue), n.row(n.job("Bytes"), cue)
-		n.repeat("chunk", n.stage("Chunks"), func() {
-			const inOrder = imm8(0xd8)
-			low, high := n.loadVector(at(from)), n.loadVector(at(from).Offset(n.bytes))
-			n.VMOVUPS(n.xor(offset, n.do(n.VPERMQ, inOrder, n.do(n.VPACKSSWB, high, low))), at(to))
-			n.VPMAXUD(n.across(n.VPADDD, n.do(n.VPADDD, n.square(low), n.square(high))), energy, energy)
-			n.nextBulbChunk(from)
-			n.nextBulbChunk(to)
-		})
+	from, to := n.row(n.job("Bulb"), cue), n.row(n.job("Bytes"), cue)
+	n.repeat("chunk", n.stage("Chunks"), func() {
+		const inOrder = imm8(0xd8)
+		var energies []vector
+		for row := range n.group() {
+			low, high := n.loadVector(at(from).Offset(row*chunkBytes)), n.loadVector(at(from).Offset(row*chunkBytes+n.bytes))
+			n.VMOVUPS(n.xor(offset, n.do(n.VPERMQ, inOrder, n.do(n.VPACKSSWB, high, low))), at(to).Offset(row*chunkBytes))
+			energies = append(energies, n.do(n.VPADDD, n.square(low), n.square(high)))
+		}
+		n.VPMAXUD(n.foldPairs(n.VPADDD, energies), energy, energy)
+		n.nextBulbChunk(from)
+		n.nextBulbChunk(to)
 	})
-	return n.largest32(energy)
+	product := n.largest32(energy)
+	n.IMULQ(n.job("LaneEnergy"), product)
+	n.CMPQ(product, imm32(energyLimit))
+	n.SETCC(n.job("TooLarge").Idx(cue, 1))
 }
 
 // tabulateSmallTile starts a group of cues' distances at ‖x‖² + ‖w‖², and takes 2x·w off a chunk at a time.
@@ -102,13 +111,13 @@ func (n *network) tabulateSmallTile(cue, tile, first scalar) {
 	update(func(row, part int, _ mem) vector {
 		return n.do(n.VPADDD, at(norms).Idx(first, 4).Offset(part), n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4*row)))
 	})
-	bulb, slice, minusTwo := n.row(n.job("Bytes"), cue), n.load(tile), n.literal(0xfffe_fffe)
+	bulb, minusTwo := n.row(n.job("Bytes"), cue), n.literal(0xfffe_fffe)
 	n.repeat("chunk", n.stage("Chunks"), func() {
-		sums := n.laneSums(bulb, slice)
+		sums := n.laneSums(bulb, tile)
 		update(func(row, part int, old mem) vector {
 			return n.do(n.VPADDD, old, n.do(n.VPMADDWD, minusTwo, sums[row][part/n.bytes]))
 		})
-		n.ADDQ(imm32(smallOfChunk), slice)
+		n.ADDQ(imm32(smallOfChunk), tile)
 		n.nextBulbChunk(bulb)
 	})
 }

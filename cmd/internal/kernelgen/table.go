@@ -20,17 +20,13 @@ func (n *network) tabulate() {
 			}
 			switch n.method {
 			case tabledSmall:
-				n.tabulateSmall(n.tabulateTiles)
+				n.tabulateSmall()
 			case tabled, tabledBytes:
-				n.tabulateTiles()
+				n.eachTile(func(tile, first scalar, part int) {
+					n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(n.group(), cue, tile, first, part) })
+				})
 			}
 		})
-	})
-}
-
-func (n *network) tabulateTiles() {
-	n.eachTile(func(tile, first scalar, part int) {
-		n.eachCue(n.group(), func(cue scalar) { n.tabulateTile(n.group(), cue, tile, first, part) })
 	})
 }
 

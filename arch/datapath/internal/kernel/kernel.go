@@ -157,6 +157,7 @@ type Job struct {
 
 	Wholes, Fractions [Block]Pair    // the parts of Gains, unless there are LongProducts
 	TrueGains         [Block]float32 // Analog: what the amplifier makes of Gains
+	TooLarge          [Block]bool    // at the first of each group of cues: whether it needs the tiles of words
 	Distances         [Block]int64   // Wide: of the winners
 }
 
