@@ -16,12 +16,17 @@ import (
 func siftCopies(b *testing.B, name string, copies int) (train, many string) {
 	b.Helper()
 	train, test := asNpy(b, "sift", "")
+	return train, repeated(b, name, test, copies)
+}
+
+func repeated(b *testing.B, name, path string, copies int) (many string) {
+	b.Helper()
 	many = filepath.Join(b.TempDir(), name)
-	set, err := data.Load(b.Context(), slices.Repeat([]string{test}, copies), data.Options{})
+	set, err := data.Load(b.Context(), slices.Repeat([]string{path}, copies), data.Options{})
 	if err != nil || set.Write(many, nil) != nil {
 		b.Fatal("cannot make the rows:", err)
 	}
-	return train, many
+	return many
 }
 
 func trainedOn(b *testing.B, olfsim, train, arch string) string {
@@ -37,14 +42,23 @@ func encoding(b *testing.B, env, olfsim, model, rows string) func() {
 }
 
 // BenchmarkEncode sets our whole process, reading and writing included, beside faiss's call alone.
+// Under AVX2 the time depends on the sizes of the values, so it takes several kinds of data.
 func BenchmarkEncode(b *testing.B) {
 	olfsim := testenv.BuildCLI(b)
-	train, many := siftCopies(b, "many.npy", 100)
-	for _, shape := range [][2]string{{"256", "4"}, {"256", "8"}, {"16", "8"}} {
-		b.Run(shape[0]+"^"+shape[1], func(b *testing.B) {
-			ours := encoding(b, oneCore, olfsim, trainedOn(b, olfsim, train, shape[0]+"^"+shape[1]), many)
-			report(b, "faiss", best(ours)[0], python(b, "residual.py", "time", train, many, shape[1], shape[0]))
+	run := func(name, train, many, cells, stages string) {
+		b.Run(name+"/"+cells+"^"+stages, func(b *testing.B) {
+			ours := encoding(b, oneCore, olfsim, trainedOn(b, olfsim, train, cells+"^"+stages), many)
+			report(b, "faiss", best(ours)[0], python(b, "residual.py", "time", train, many, stages, cells))
 		})
+	}
+	train, many := siftCopies(b, "many.npy", 100)
+	run("sift", train, many, "256", "4")
+	run("sift", train, many, "256", "8")
+	run("sift", train, many, "16", "8")
+	train, test := asNpy(b, "isolet/spectra128-train.fvecs", "isolet/spectra128-test.fvecs")
+	run("spectra", train, repeated(b, "many.npy", test, 64), "256", "4")
+	for _, dim := range []int{24, 77, 300} {
+		run(fmt.Sprint("mixture-", dim), mixture(b, "train.npy", 4000, dim), mixture(b, "many.npy", 100_000, dim), "256", "4")
 	}
 }
 
