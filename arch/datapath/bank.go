@@ -116,6 +116,7 @@ func (b *bank) packWins(p arch.Pass, stage int, job *kernel.Job) (unpack func())
 		}
 		return func() {}
 	}
+	b.stages[stage].Conscience = true
 	job.WinStep, job.WinFull = one, uint64(p.Net.Spec.FullCount(stage))*one
 	for cell, count := range wins {
 		job.Wins[cell] = uint64(count) * one

@@ -17,7 +17,13 @@ func (n *network) sample() {
 				n.eachJob(func() { n.eachTile(func(tile, first scalar, part int) { n.tabulateTile(1, cue, tile, first, part) }) })
 			}
 			n.CMPQ(n.stage("Cells"), imm8(1))
-			n.unless(n.JEQ, func() { n.compete(cue) }) // a lone cell's number, 0, is in Cells already
+			n.unless(n.JEQ, func() { // a lone cell's number, 0, is in Cells already
+				if n.tabled() && !n.isFloat() {
+					n.pickNearestOr(cue, n.compete)
+				} else {
+					n.compete(cue)
+				}
+			})
 			if n.tabled() && n.isFloat() {
 				n.settleDoubts(cue)
 			}

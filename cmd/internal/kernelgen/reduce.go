@@ -19,6 +19,13 @@ func (e *emitter) acrossFirst(count int, combine func(...op), v vector) vector {
 	return e.do(combine, e.do(e.VPSHUFD, swapHalves, v), v)
 }
 
+// acrossAll32 returns all the 32-bit lanes of v combined.
+func (e *emitter) acrossAll32(combine func(...op), v vector) scalar {
+	v, result := e.across(combine, v), e.GP64()
+	e.VMOVD(e.do(combine, e.do(e.VPSRLQ, imm8(32), v), v).AsX(), result.As32())
+	return result
+}
+
 // total64 returns the sum of the 64-bit lanes.
 func (e *emitter) total64(v vector) scalar {
 	total := e.GP64()

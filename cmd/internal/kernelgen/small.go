@@ -18,13 +18,6 @@ const (
 
 func (n *network) eachByte(value uint32) vector { return n.literal(value * 0x01010101) }
 
-// largest32 returns the largest of the unsigned 32-bit lanes.
-func (n *network) largest32(v vector) scalar {
-	v, largest := n.across(n.VPMAXUD, v), n.GP64()
-	n.VMOVD(n.do(n.VPMAXUD, n.do(n.VPSRLQ, imm8(32), v), v).AsX(), largest.As32())
-	return largest
-}
-
 // shrinkTiles fills a job's SmallTiles and LaneEnergy from its Tiles.
 func (n *network) shrinkTiles() {
 	from, to := n.load(n.job("Tiles")), n.load(n.job("SmallTiles"))
@@ -52,7 +45,7 @@ func (n *network) shrinkTiles() {
 		})
 	})
 	saturates := n.do(n.VPCMPGTW, n.literal(maxPair*0x00010001), pair) // which reads as an energy that no bulb can afford
-	n.MOVQ(n.largest32(n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
+	n.MOVQ(n.acrossAll32(n.VPMAXUD, n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
 }
 
 // tabulateSmall fills a job's table from its small tiles, or for cues that are too large, from those of words.
@@ -91,7 +84,7 @@ func (n *network) shrinkCues(cue scalar) {
 		n.nextBulbChunk(from)
 		n.nextBulbChunk(to)
 	})
-	product := n.largest32(energy)
+	product := n.acrossAll32(n.VPMAXUD, energy)
 	n.IMULQ(n.job("LaneEnergy"), product)
 	n.CMPQ(product, imm32(energyLimit))
 	n.SETCC(n.job("TooLarge").Idx(cue, 1))

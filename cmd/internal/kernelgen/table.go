@@ -1,6 +1,10 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+)
 
 // A large subnet is too slow to read for every cue. These kernels read its tiles once a block, to
 // fill a table of distances as ‖x‖² + ‖w‖² − 2x·w. When a cell learns, its column is made anew.
@@ -61,6 +65,35 @@ func (n *network) tableRow(cue scalar) scalar {
 	n.IMULQ(n.stage("TableBytes"), row)
 	n.ADDQ(n.job("Table"), row)
 	return row
+}
+
+// pickNearestOr is a faster competition for when wins do not count. A key is a distance over its index in
+// 32 bits, so distances are capped to fit; if a winner's was, the full competition is held.
+func (n *network) pickNearestOr(cue scalar, compete func(cue scalar)) {
+	done := n.newLabel("picked")
+	n.CMPB(n.stage("Conscience"), imm8(0))
+	n.unless(n.JNE, func() {
+		places, none, worst := n.broadcast32(n.stage("IndexBits")), n.literal(math.MaxUint32), n.zeroScalar()
+		ceiling := n.do(n.VPSRLVD, places, none)
+		n.eachJob(func() {
+			row, tags, best := n.tableRow(cue), n.load(n.stage("ShortTags")), n.do(n.VMOVAPS, none)
+			n.count(n.load(n.stage("Subnet")), tileCells, func(cell scalar) {
+				n.eachPart(func(part int) {
+					capped := n.do(n.VPMINUD, at(row).Idx(cell, 4).Offset(part), ceiling)
+					n.VPMINUD(n.or(at(tags).Idx(cell, 4).Offset(part), n.do(n.VPSLLVD, places, capped)), best, best)
+				})
+			})
+			key := n.acrossAll32(n.VPMINUD, best)
+			n.CMPQ(key, worst)
+			n.CMOVQHI(key, worst)
+			n.ANDL(n.stage("IndexMask"), key.As32())
+			n.MOVL(key.As32(), n.job("Cells").Idx(cue, 4))
+		})
+		n.ADDL(n.stage("IndexSpan"), worst.As32()) // which carries only from the ceiling
+		n.JCC(done)
+	})
+	compete(cue)
+	n.mark(done)
 }
 
 // settleDoubts holds the competitions again if, in any job, a second cell might have won.

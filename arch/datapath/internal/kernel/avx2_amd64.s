@@ -5642,22 +5642,70 @@ rare133:
 	JMP          back134
 
 // func sampleShortTabledAVX2(p *byte)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·sampleShortTabledAVX2(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
 count1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
+	CMPQ         Stage_Cells+0(AX), $0x01
+	JEQ          skip2
+	CMPB         Stage_Conscience+0(AX), $0x00
+	JNE          skip4
+	VPBROADCASTD Stage_IndexBits+0(AX), Y0
+	VPBROADCASTD literal0xffffffff<>+0(SB), Y1
+	XORL         DX, DX
+	VPSRLVD      Y0, Y1, Y2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job5:
+	MOVQ    CX, DI
+	IMULQ   Stage_TableBytes+0(AX), DI
+	ADDQ    Job_Table+0(BX), DI
+	MOVQ    Stage_ShortTags+0(AX), R8
+	VMOVAPS Y1, Y3
+	MOVQ    Stage_Subnet+0(AX), R9
+	XORL    R10, R10
+
+count6:
+	VPMINUD (DI)(R10*4), Y2, Y4
+	VPSLLVD Y0, Y4, Y4
+	VORPS   (R8)(R10*4), Y4, Y4
+	VPMINUD Y4, Y3, Y3
+	VPMINUD 32(DI)(R10*4), Y2, Y4
+	VPSLLVD Y0, Y4, Y4
+	VORPS   32(R8)(R10*4), Y4, Y4
+	VPMINUD Y4, Y3, Y3
+	ADDQ    $0x10, R10
+	CMPQ    R10, R9
+	JLT     count6
+	VPERMQ  $0x4e, Y3, Y4
+	VPMINUD Y4, Y3, Y3
+	VPSHUFD $0x4e, Y3, Y4
+	VPMINUD Y4, Y3, Y3
+	VPSRLQ  $0x20, Y3, Y4
+	VPMINUD Y4, Y3, Y3
+	VMOVD   X3, DI
+	CMPQ    DI, DX
+	CMOVQHI DI, DX
+	ANDL    Stage_IndexMask+0(AX), DI
+	MOVL    DI, Job_Cells+0(BX)(CX*4)
+	LEAQ    Job__size+0(BX), BX
+	DECQ    SI
+	JNE     job5
+	ADDL    Stage_IndexSpan+0(AX), DX
+	JCC     picked3
+
+skip4:
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-4, DX
-	JEQ  skip3
+	JEQ  skip7
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job4:
+job8:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
@@ -5667,7 +5715,7 @@ job4:
 	ADDQ         Job_Table+0(BX), R10
 	XORL         R11, R11
 
-count5:
+count9:
 	VPMOVZXDQ (R10)(R8*4), Y1
 	VPMULUDQ  (R9)(R8*8), Y1, Y1
 	VORPS     (DI)(R11*8), Y1, Y1
@@ -5675,26 +5723,26 @@ count5:
 	ADDQ      $0x04, R8
 	ADDQ      $0x04, R11
 	CMPQ      R11, DX
-	JLT       count5
+	JLT       count9
 	MOVQ      Job_Keys+0(BX), DI
 	VMOVUPS   Y0, (DI)
 	LEAQ      Job__size+0(BX), BX
 	DECQ      SI
-	JNE       job4
+	JNE       job8
 
-skip3:
+skip7:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Y0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x02
-	JHI     skip7
+	JHI     skip11
 	CMPQ    BX, $0x01
-	JHI     skip8
+	JHI     skip12
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job9:
+job13:
 	MOVL      Job_Firsts+0(BX)(CX*4), DI
 	LEAQ      (DI)(DX*1), R8
 	MOVQ      Job_Wins+0(BX), R9
@@ -5705,7 +5753,7 @@ job9:
 	VPMULUDQ  (R9)(R8*8), Y1, Y1
 	VORPS     Y0, Y1, Y1
 	TESTQ     DX, DX
-	JEQ       skip11
+	JEQ       skip15
 	MOVQ      Job_Keys+0(BX), R8
 	VMINPD    (R8), Y1, Y1
 	VPERMQ    $0x4e, Y1, Y2
@@ -5716,9 +5764,9 @@ job9:
 	ANDL      Stage_IndexMask+0(AX), R8
 	ADDL      DI, R8
 	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	JMP       either10
+	JMP       either14
 
-skip11:
+skip15:
 	VPSHUFD $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VMOVD   X1, R8
@@ -5726,57 +5774,13 @@ skip11:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either10:
+either14:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job9
-	JMP  chosen6
+	JNE  job13
+	JMP  chosen10
 
-skip8:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job12:
-	MOVL      Job_Firsts+0(BX)(CX*4), DI
-	LEAQ      (DI)(DX*1), R8
-	MOVQ      Job_Wins+0(BX), R9
-	MOVQ      CX, R10
-	IMULQ     Stage_TableBytes+0(AX), R10
-	ADDQ      Job_Table+0(BX), R10
-	VPMOVZXDQ (R10)(R8*4), Y1
-	VPMULUDQ  (R9)(R8*8), Y1, Y1
-	VORPS     Y0, Y1, Y1
-	TESTQ     DX, DX
-	JEQ       skip14
-	MOVQ      Job_Keys+0(BX), R8
-	VMINPD    (R8), Y1, Y1
-	VPERMQ    $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y1, Y2
-	VMINPD    Y2, Y1, Y1
-	VMOVD     X1, R8
-	ANDL      Stage_IndexMask+0(AX), R8
-	ADDL      DI, R8
-	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	JMP       either13
-
-skip14:
-	VPSHUFD $0x4e, Y1, Y2
-	VMINPD  Y2, Y1, Y1
-	VMOVD   X1, R8
-	ANDL    Stage_IndexMask+0(AX), R8
-	ADDL    DI, R8
-	MOVL    R8, Job_Cells+0(BX)(CX*4)
-
-either13:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job12
-	JMP  chosen6
-
-skip7:
-	CMPQ BX, $0x03
-	JHI  skip15
+skip12:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -5805,8 +5809,6 @@ job16:
 	JMP       either17
 
 skip18:
-	VPERMQ  $0x4e, Y1, Y2
-	VMINPD  Y2, Y1, Y1
 	VPSHUFD $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VMOVD   X1, R8
@@ -5818,13 +5820,15 @@ either17:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job16
-	JMP  chosen6
+	JMP  chosen10
 
-skip15:
+skip11:
+	CMPQ BX, $0x03
+	JHI  skip19
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job19:
+job20:
 	MOVL      Job_Firsts+0(BX)(CX*4), DI
 	LEAQ      (DI)(DX*1), R8
 	MOVQ      Job_Wins+0(BX), R9
@@ -5835,7 +5839,7 @@ job19:
 	VPMULUDQ  (R9)(R8*8), Y1, Y1
 	VORPS     Y0, Y1, Y1
 	TESTQ     DX, DX
-	JEQ       skip21
+	JEQ       skip22
 	MOVQ      Job_Keys+0(BX), R8
 	VMINPD    (R8), Y1, Y1
 	VPERMQ    $0x4e, Y1, Y2
@@ -5846,9 +5850,9 @@ job19:
 	ANDL      Stage_IndexMask+0(AX), R8
 	ADDL      DI, R8
 	MOVL      R8, Job_Cells+0(BX)(CX*4)
-	JMP       either20
+	JMP       either21
 
-skip21:
+skip22:
 	VPERMQ  $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VPSHUFD $0x4e, Y1, Y2
@@ -5858,21 +5862,66 @@ skip21:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either20:
+either21:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job19
+	JNE  job20
+	JMP  chosen10
 
-chosen6:
+skip19:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job23:
+	MOVL      Job_Firsts+0(BX)(CX*4), DI
+	LEAQ      (DI)(DX*1), R8
+	MOVQ      Job_Wins+0(BX), R9
+	MOVQ      CX, R10
+	IMULQ     Stage_TableBytes+0(AX), R10
+	ADDQ      Job_Table+0(BX), R10
+	VPMOVZXDQ (R10)(R8*4), Y1
+	VPMULUDQ  (R9)(R8*8), Y1, Y1
+	VORPS     Y0, Y1, Y1
+	TESTQ     DX, DX
+	JEQ       skip25
+	MOVQ      Job_Keys+0(BX), R8
+	VMINPD    (R8), Y1, Y1
+	VPERMQ    $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y1, Y2
+	VMINPD    Y2, Y1, Y1
+	VMOVD     X1, R8
+	ANDL      Stage_IndexMask+0(AX), R8
+	ADDL      DI, R8
+	MOVL      R8, Job_Cells+0(BX)(CX*4)
+	JMP       either24
+
+skip25:
+	VPERMQ  $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VMINPD  Y2, Y1, Y1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either24:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job23
+
+chosen10:
+picked3:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip23
+	JHI  skip27
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip24
+	JHI  skip28
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job25:
+job29:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -5888,10 +5937,10 @@ job25:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JEQ     skip26
+	JEQ     skip30
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk27:
+chunk31:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Y0
@@ -5903,29 +5952,29 @@ chunk27:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JNE     chunk27
+	JNE     chunk31
 
-skip26:
+skip30:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job25
-	JMP  chosen22
+	JNE  job29
+	JMP  chosen26
 
-skip24:
+skip28:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job28:
+job32:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare29
+	JEQ  rare33
 
-back30:
+back34:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -5973,10 +6022,10 @@ back30:
 	VMOVUPS      Y4, 32(R8)
 	VMOVUPS      Y5, 32(SI)
 	DECQ         R9
-	JEQ          skip31
+	JEQ          skip35
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk32:
+chunk36:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R10, R8
 	ADDQ     R10, SI
@@ -6015,31 +6064,31 @@ chunk32:
 	VMOVUPS  Y4, 32(R8)
 	VMOVUPS  Y5, 32(SI)
 	DECQ     R9
-	JNE      chunk32
+	JNE      chunk36
 
-skip31:
+skip35:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job28
-	JMP  chosen22
+	JNE  job32
+	JMP  chosen26
 
-skip23:
+skip27:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip33
+	JHI          skip37
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job34:
+job38:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare35
+	JEQ  rare39
 
-back36:
+back40:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -6068,9 +6117,9 @@ back36:
 	VANDPS       Y2, Y6, Y5
 	VORPS        Y3, Y5, Y5
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare37
+	JNE          rare41
 
-back38:
+back42:
 	VMOVUPS  Y4, (R8)
 	VMOVUPS  Y5, (SI)
 	VMOVUPS  32(R8), Y4
@@ -6089,16 +6138,16 @@ back38:
 	VANDPS   Y2, Y6, Y5
 	VORPS    Y3, Y5, Y5
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare39
+	JNE      rare43
 
-back40:
+back44:
 	VMOVUPS Y4, 32(R8)
 	VMOVUPS Y5, 32(SI)
 	DECQ    R9
-	JEQ     skip41
+	JEQ     skip45
 	MOVQ    Stage_Stride+0(AX), R10
 
-chunk42:
+chunk46:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R10, R8
 	ADDQ     R10, SI
@@ -6118,9 +6167,9 @@ chunk42:
 	VANDPS   Y2, Y6, Y5
 	VORPS    Y3, Y5, Y5
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare43
+	JNE      rare47
 
-back44:
+back48:
 	VMOVUPS  Y4, (R8)
 	VMOVUPS  Y5, (SI)
 	VMOVUPS  32(R8), Y4
@@ -6139,35 +6188,35 @@ back44:
 	VANDPS   Y2, Y6, Y5
 	VORPS    Y3, Y5, Y5
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare45
+	JNE      rare49
 
-back46:
+back50:
 	VMOVUPS Y4, 32(R8)
 	VMOVUPS Y5, 32(SI)
 	DECQ    R9
-	JNE     chunk42
+	JNE     chunk46
 
-skip41:
+skip45:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job34
-	JMP  chosen22
+	JNE  job38
+	JMP  chosen26
 
-skip33:
+skip37:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job47:
+job51:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare48
+	JEQ  rare52
 
-back49:
+back53:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -6212,9 +6261,9 @@ back49:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare50
+	JNE          rare54
 
-back51:
+back55:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -6236,16 +6285,16 @@ back51:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare52
+	JNE      rare56
 
-back53:
+back57:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JEQ     skip54
+	JEQ     skip58
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk55:
+chunk59:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R11, R8
 	ADDQ     R11, SI
@@ -6269,9 +6318,9 @@ chunk55:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare56
+	JNE      rare60
 
-back57:
+back61:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -6293,26 +6342,26 @@ back57:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare58
+	JNE      rare62
 
-back59:
+back63:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JNE     chunk55
+	JNE     chunk59
 
-skip54:
+skip58:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job47
+	JNE  job51
 
-chosen22:
+chosen26:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip60
+	JEQ  skip64
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job61:
+job65:
 	MOVL   Job_Cells+0(DX)(CX*4), SI
 	MOVQ   SI, DI
 	SHRQ   $0x04, DI
@@ -6338,7 +6387,7 @@ job61:
 	MOVQ   Stage_TileChunks+0(AX), R10
 	MOVQ   Stage_Stride+0(AX), R11
 
-chunk62:
+chunk66:
 	VMOVUPS      (R8), Y2
 	VPMADDWD     Y2, Y2, Y3
 	VPADDD       Y3, Y0, Y0
@@ -6361,7 +6410,7 @@ chunk62:
 	ADDQ         $0x40, R9
 	ADDQ         $0x00000400, DI
 	DECQ         R10
-	JNE          chunk62
+	JNE          chunk66
 	VPADDD       Y0, Y1, Y0
 	VPERMQ       $0x4e, Y0, Y1
 	VPADDD       Y1, Y0, Y0
@@ -6374,9 +6423,9 @@ chunk62:
 	LEAQ         1(CX), DI
 	ANDQ         $-4, DI
 	CMPQ         DI, Stage_Cues+0(AX)
-	JGE          skip63
+	JGE          skip67
 
-later64:
+later68:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bulb+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -6386,7 +6435,7 @@ later64:
 	VXORPS Y4, Y4, Y4
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk65:
+chunk69:
 	VMOVUPS     (R9), Y5
 	VMOVUPS     (R8), Y6
 	VPMADDWD    Y5, Y6, Y6
@@ -6416,7 +6465,7 @@ chunk65:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk65
+	JNE         chunk69
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Y5
 	VPERM2I128  $0x20, Y3, Y1, Y6
 	VPERM2I128  $0x31, Y3, Y1, Y1
@@ -6452,27 +6501,27 @@ chunk65:
 	ADDQ        R9, R8
 	ADDQ        $0x04, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later64
+	JLT         later68
 
-skip63:
+skip67:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job61
+	JNE  job65
 
-skip60:
+skip64:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
 	VZEROUPPER
 	RET
 
-rare29:
+rare33:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve66:
+halve70:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6480,51 +6529,29 @@ halve66:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve66
+	JNE  halve70
 	MOVQ (DI)(SI*8), R8
-	JMP  back30
-
-rare35:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve67:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve67
-	MOVQ (DI)(SI*8), R8
-	JMP  back36
-
-rare37:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back38
+	JMP  back34
 
 rare39:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve71:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve71
+	MOVQ (DI)(SI*8), R8
+	JMP  back40
+
+rare41:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y6
 	VPBROADCASTD Job_MinWeight+0(DX), Y7
 	VPMAXSW      Y7, Y4, Y7
@@ -6544,7 +6571,7 @@ rare39:
 	VANDPS       Y2, Y4, Y4
 	VANDNPS      Y5, Y4, Y5
 	VMOVAPS      Y6, Y4
-	JMP          back40
+	JMP          back42
 
 rare43:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y6
@@ -6552,11 +6579,11 @@ rare43:
 	VPMAXSW      Y7, Y4, Y7
 	VPMINSW      Y6, Y7, Y6
 	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
 	VPSUBW       Y4, Y6, Y7
 	VPSRAW       $0x0f, Y7, Y7
 	VANDPS       Y2, Y7, Y7
@@ -6568,7 +6595,7 @@ rare43:
 	VMOVAPS      Y6, Y4
 	JMP          back44
 
-rare45:
+rare47:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y6
 	VPBROADCASTD Job_MinWeight+0(DX), Y7
 	VPMAXSW      Y7, Y4, Y7
@@ -6588,15 +6615,37 @@ rare45:
 	VANDPS       Y2, Y4, Y4
 	VANDNPS      Y5, Y4, Y5
 	VMOVAPS      Y6, Y4
-	JMP          back46
+	JMP          back48
 
-rare48:
+rare49:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	JMP          back50
+
+rare52:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve68:
+halve72:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6604,11 +6653,11 @@ halve68:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve68
+	JNE  halve72
 	MOVQ (DI)(SI*8), R8
-	JMP  back49
+	JMP  back53
 
-rare50:
+rare54:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -6628,29 +6677,7 @@ rare50:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back51
-
-rare52:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back53
+	JMP          back55
 
 rare56:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
@@ -6658,11 +6685,11 @@ rare56:
 	VPMAXSW      Y8, Y5, Y8
 	VPMINSW      Y7, Y8, Y7
 	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R12
-	NOTL         R12
-	ANDL         $0x55555555, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, Job_Saturated+0(DX)
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
 	VPSUBW       Y5, Y7, Y8
 	VPSRAW       $0x0f, Y8, Y8
 	VANDPS       Y2, Y8, Y8
@@ -6674,7 +6701,7 @@ rare56:
 	VMOVAPS      Y7, Y5
 	JMP          back57
 
-rare58:
+rare60:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -6694,7 +6721,32 @@ rare58:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back59
+	JMP          back61
+
+rare62:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back63
+
+DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
+GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
 
 // func tileShortTabledAVX2(p *byte)
 // Requires: AVX, AVX2
@@ -9035,9 +9087,6 @@ chosen1:
 
 DATA literal0x47000000<>+0(SB)/4, $0x47000000
 GLOBL literal0x47000000<>(SB), RODATA|NOPTR, $4
-
-DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
-GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
 
 // func rescaleIntAVX2(p *byte)
 // Requires: AVX, AVX2

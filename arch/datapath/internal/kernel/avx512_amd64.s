@@ -7682,22 +7682,68 @@ rare177:
 	JMP          back178
 
 // func sampleShortTabledAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
 TEXT ·sampleShortTabledAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
 count1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
+	CMPQ         Stage_Cells+0(AX), $0x01
+	JEQ          skip2
+	CMPB         Stage_Conscience+0(AX), $0x00
+	JNE          skip4
+	VPBROADCASTD Stage_IndexBits+0(AX), Z0
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z1
+	XORL         DX, DX
+	VPSRLVD      Z0, Z1, Z2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job5:
+	MOVQ    CX, DI
+	IMULQ   Stage_TableBytes+0(AX), DI
+	ADDQ    Job_Table+0(BX), DI
+	MOVQ    Stage_ShortTags+0(AX), R8
+	VMOVAPS Z1, Z3
+	MOVQ    Stage_Subnet+0(AX), R9
+	XORL    R10, R10
+
+count6:
+	VPMINUD    (DI)(R10*4), Z2, Z4
+	VPSLLVD    Z0, Z4, Z4
+	VORPS      (R8)(R10*4), Z4, Z4
+	VPMINUD    Z4, Z3, Z3
+	ADDQ       $0x10, R10
+	CMPQ       R10, R9
+	JLT        count6
+	VSHUFI64X2 $0x4e, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPERMQ     $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSHUFD    $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSRLQ     $0x20, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VMOVD      X3, DI
+	CMPQ       DI, DX
+	CMOVQHI    DI, DX
+	ANDL       Stage_IndexMask+0(AX), DI
+	MOVL       DI, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job5
+	ADDL       Stage_IndexSpan+0(AX), DX
+	JCC        picked3
+
+skip4:
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-8, DX
-	JEQ  skip3
+	JEQ  skip7
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job4:
+job8:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
@@ -7707,7 +7753,7 @@ job4:
 	ADDQ         Job_Table+0(BX), R10
 	XORL         R11, R11
 
-count5:
+count9:
 	VPMOVZXDQ (R10)(R8*4), Z1
 	VPMULUDQ  (R9)(R8*8), Z1, Z1
 	VORPS     (DI)(R11*8), Z1, Z1
@@ -7715,28 +7761,28 @@ count5:
 	ADDQ      $0x08, R8
 	ADDQ      $0x08, R11
 	CMPQ      R11, DX
-	JLT       count5
+	JLT       count9
 	MOVQ      Job_Keys+0(BX), DI
 	VMOVUPS   Z0, (DI)
 	LEAQ      Job__size+0(BX), BX
 	DECQ      SI
-	JNE       job4
+	JNE       job8
 
-skip3:
+skip7:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x04
-	JHI     skip7
+	JHI     skip11
 	CMPQ    BX, $0x02
-	JHI     skip8
+	JHI     skip12
 	CMPQ    BX, $0x01
-	JHI     skip9
+	JHI     skip13
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job10:
+job14:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -7747,7 +7793,7 @@ job10:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip12
+	JEQ        skip16
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -7760,9 +7806,9 @@ job10:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either11
+	JMP        either15
 
-skip12:
+skip16:
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -7770,59 +7816,13 @@ skip12:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either11:
+either15:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job10
-	JMP  chosen6
+	JNE  job14
+	JMP  chosen10
 
-skip9:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip15
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either14
-
-skip15:
-	VPSHUFD $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
-	VMOVD   X1, R8
-	ANDL    Stage_IndexMask+0(AX), R8
-	ADDL    DI, R8
-	MOVL    R8, Job_Cells+0(BX)(CX*4)
-
-either14:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job13
-	JMP  chosen6
-
-skip8:
-	CMPQ BX, $0x03
-	JHI  skip16
+skip13:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -7853,8 +7853,6 @@ job17:
 	JMP        either18
 
 skip19:
-	VPERMQ  $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -7866,13 +7864,15 @@ either18:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job17
-	JMP  chosen6
+	JMP  chosen10
 
-skip16:
+skip12:
+	CMPQ BX, $0x03
+	JHI  skip20
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job20:
+job21:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -7883,7 +7883,7 @@ job20:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip22
+	JEQ        skip23
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -7896,9 +7896,9 @@ job20:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either21
+	JMP        either22
 
-skip22:
+skip23:
 	VPERMQ  $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
@@ -7908,21 +7908,67 @@ skip22:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either21:
+either22:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job20
-	JMP  chosen6
+	JNE  job21
+	JMP  chosen10
 
-skip7:
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job24:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip26
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either25
+
+skip26:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either25:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job24
+	JMP  chosen10
+
+skip11:
 	CMPQ BX, $0x06
-	JHI  skip23
+	JHI  skip27
 	CMPQ BX, $0x05
-	JHI  skip24
+	JHI  skip28
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job25:
+job29:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -7933,7 +7979,7 @@ job25:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip27
+	JEQ        skip31
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -7946,9 +7992,9 @@ job25:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either26
+	JMP        either30
 
-skip27:
+skip31:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -7960,63 +8006,13 @@ skip27:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either26:
+either30:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job25
-	JMP  chosen6
+	JNE  job29
+	JMP  chosen10
 
-skip24:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job28:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip30
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either29
-
-skip30:
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-
-either29:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job28
-	JMP  chosen6
-
-skip23:
-	CMPQ BX, $0x07
-	JHI  skip31
+skip28:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -8062,13 +8058,15 @@ either33:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job32
-	JMP  chosen6
+	JMP  chosen10
 
-skip31:
+skip27:
+	CMPQ BX, $0x07
+	JHI  skip35
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job35:
+job36:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -8079,7 +8077,7 @@ job35:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip37
+	JEQ        skip38
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -8092,9 +8090,9 @@ job35:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either36
+	JMP        either37
 
-skip37:
+skip38:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -8106,21 +8104,70 @@ skip37:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either36:
+either37:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job35
+	JNE  job36
+	JMP  chosen10
 
-chosen6:
+skip35:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job39:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip41
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either40
+
+skip41:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either40:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job39
+
+chosen10:
+picked3:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip39
+	JHI  skip43
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip40
+	JHI  skip44
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job41:
+job45:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -8132,10 +8179,10 @@ job41:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JEQ     skip42
+	JEQ     skip46
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk43:
+chunk47:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Z0
@@ -8143,28 +8190,28 @@ chunk43:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk43
+	JNE     chunk47
 
-skip42:
+skip46:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job41
-	JMP  chosen38
+	JNE  job45
+	JMP  chosen42
 
-skip40:
+skip44:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job44:
+job48:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare45
+	JEQ  rare49
 
-back46:
+back50:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -8193,10 +8240,10 @@ back46:
 	VMOVUPS      Z4, (R8)
 	VMOVUPS      Z5, (SI)
 	DECQ         R9
-	JEQ          skip47
+	JEQ          skip51
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk48:
+chunk52:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -8216,30 +8263,30 @@ chunk48:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk48
+	JNE     chunk52
 
-skip47:
+skip51:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job44
-	JMP  chosen38
+	JNE  job48
+	JMP  chosen42
 
-skip39:
+skip43:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip49
+	JHI          skip53
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job50:
+job54:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare51
+	JEQ  rare55
 
-back52:
+back56:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -8266,16 +8313,16 @@ back52:
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare53
+	JNE          rare57
 
-back54:
+back58:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JEQ     skip55
+	JEQ     skip59
 	MOVQ    Stage_Stride+0(AX), R10
 
-chunk56:
+chunk60:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -8293,34 +8340,34 @@ chunk56:
 	VANDPS  Z2, Z6, Z5
 	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare57
+	JNE     rare61
 
-back58:
+back62:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk56
+	JNE     chunk60
 
-skip55:
+skip59:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job50
-	JMP  chosen38
+	JNE  job54
+	JMP  chosen42
 
-skip49:
+skip53:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job59:
+job63:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare60
+	JEQ  rare64
 
-back61:
+back65:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -8363,16 +8410,16 @@ back61:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare62
+	JNE          rare66
 
-back63:
+back67:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip64
+	JEQ     skip68
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk65:
+chunk69:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -8394,26 +8441,26 @@ chunk65:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare66
+	JNE     rare70
 
-back67:
+back71:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk65
+	JNE     chunk69
 
-skip64:
+skip68:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job59
+	JNE  job63
 
-chosen38:
+chosen42:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip68
+	JEQ  skip72
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job69:
+job73:
 	MOVL   Job_Cells+0(DX)(CX*4), SI
 	MOVQ   SI, DI
 	SHRQ   $0x04, DI
@@ -8439,7 +8486,7 @@ job69:
 	MOVQ   Stage_TileChunks+0(AX), R10
 	MOVQ   Stage_Stride+0(AX), R11
 
-chunk70:
+chunk74:
 	VMOVUPS       (R8), Z2
 	VPDPWSSD      Z2, Z2, Z0
 	VMOVUPS       Z2, (R9)
@@ -8458,7 +8505,7 @@ chunk70:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk70
+	JNE           chunk74
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -8473,9 +8520,9 @@ chunk70:
 	LEAQ          1(CX), DI
 	ANDQ          $-8, DI
 	CMPQ          DI, Stage_Cues+0(AX)
-	JGE           skip71
+	JGE           skip75
 
-later72:
+later76:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bulb+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -8489,7 +8536,7 @@ later72:
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk73:
+chunk77:
 	VMOVUPS     (R9), Z9
 	VMOVUPS     (R8), Z10
 	VPDPWSSD    Z9, Z10, Z1
@@ -8510,7 +8557,7 @@ chunk73:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk73
+	JNE         chunk77
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
 	VSHUFI64X2  $0x44, Z3, Z1, Z10
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -8570,27 +8617,27 @@ chunk73:
 	ADDQ        R9, R8
 	ADDQ        $0x08, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later72
+	JLT         later76
 
-skip71:
+skip75:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job69
+	JNE  job73
 
-skip68:
+skip72:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
 	VZEROUPPER
 	RET
 
-rare45:
+rare49:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve74:
+halve78:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8598,17 +8645,17 @@ halve74:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve74
+	JNE  halve78
 	MOVQ (DI)(SI*8), R8
-	JMP  back46
+	JMP  back50
 
-rare51:
+rare55:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve75:
+halve79:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8616,11 +8663,11 @@ halve75:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve75
+	JNE  halve79
 	MOVQ (DI)(SI*8), R8
-	JMP  back52
+	JMP  back56
 
-rare53:
+rare57:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -8638,9 +8685,9 @@ rare53:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back54
+	JMP          back58
 
-rare57:
+rare61:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -8658,15 +8705,15 @@ rare57:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back58
+	JMP          back62
 
-rare60:
+rare64:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve76:
+halve80:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8674,11 +8721,11 @@ halve76:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve76
+	JNE  halve80
 	MOVQ (DI)(SI*8), R8
-	JMP  back61
+	JMP  back65
 
-rare62:
+rare66:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -8696,9 +8743,9 @@ rare62:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back63
+	JMP          back67
 
-rare66:
+rare70:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -8716,7 +8763,10 @@ rare66:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back67
+	JMP          back71
+
+DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
+GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
 
 // func tileShortTabledAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
@@ -9211,22 +9261,68 @@ chunk7:
 	RET
 
 // func sampleShortTabledBytesAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
 TEXT ·sampleShortTabledBytesAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
 
 count1:
-	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip2
+	CMPQ         Stage_Cells+0(AX), $0x01
+	JEQ          skip2
+	CMPB         Stage_Conscience+0(AX), $0x00
+	JNE          skip4
+	VPBROADCASTD Stage_IndexBits+0(AX), Z0
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z1
+	XORL         DX, DX
+	VPSRLVD      Z0, Z1, Z2
+	MOVQ         Stage_Jobs+0(AX), BX
+	MOVQ         Stage_Jobs+8(AX), SI
+
+job5:
+	MOVQ    CX, DI
+	IMULQ   Stage_TableBytes+0(AX), DI
+	ADDQ    Job_Table+0(BX), DI
+	MOVQ    Stage_ShortTags+0(AX), R8
+	VMOVAPS Z1, Z3
+	MOVQ    Stage_Subnet+0(AX), R9
+	XORL    R10, R10
+
+count6:
+	VPMINUD    (DI)(R10*4), Z2, Z4
+	VPSLLVD    Z0, Z4, Z4
+	VORPS      (R8)(R10*4), Z4, Z4
+	VPMINUD    Z4, Z3, Z3
+	ADDQ       $0x10, R10
+	CMPQ       R10, R9
+	JLT        count6
+	VSHUFI64X2 $0x4e, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPERMQ     $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSHUFD    $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSRLQ     $0x20, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VMOVD      X3, DI
+	CMPQ       DI, DX
+	CMOVQHI    DI, DX
+	ANDL       Stage_IndexMask+0(AX), DI
+	MOVL       DI, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job5
+	ADDL       Stage_IndexSpan+0(AX), DX
+	JCC        picked3
+
+skip4:
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-8, DX
-	JEQ  skip3
+	JEQ  skip7
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job4:
+job8:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
@@ -9236,7 +9332,7 @@ job4:
 	ADDQ         Job_Table+0(BX), R10
 	XORL         R11, R11
 
-count5:
+count9:
 	VPMOVZXDQ (R10)(R8*4), Z1
 	VPMULUDQ  (R9)(R8*8), Z1, Z1
 	VORPS     (DI)(R11*8), Z1, Z1
@@ -9244,28 +9340,28 @@ count5:
 	ADDQ      $0x08, R8
 	ADDQ      $0x08, R11
 	CMPQ      R11, DX
-	JLT       count5
+	JLT       count9
 	MOVQ      Job_Keys+0(BX), DI
 	VMOVUPS   Z0, (DI)
 	LEAQ      Job__size+0(BX), BX
 	DECQ      SI
-	JNE       job4
+	JNE       job8
 
-skip3:
+skip7:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x04
-	JHI     skip7
+	JHI     skip11
 	CMPQ    BX, $0x02
-	JHI     skip8
+	JHI     skip12
 	CMPQ    BX, $0x01
-	JHI     skip9
+	JHI     skip13
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job10:
+job14:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -9276,7 +9372,7 @@ job10:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip12
+	JEQ        skip16
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -9289,9 +9385,9 @@ job10:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either11
+	JMP        either15
 
-skip12:
+skip16:
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -9299,59 +9395,13 @@ skip12:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either11:
+either15:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job10
-	JMP  chosen6
+	JNE  job14
+	JMP  chosen10
 
-skip9:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job13:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip15
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either14
-
-skip15:
-	VPSHUFD $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
-	VMOVD   X1, R8
-	ANDL    Stage_IndexMask+0(AX), R8
-	ADDL    DI, R8
-	MOVL    R8, Job_Cells+0(BX)(CX*4)
-
-either14:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job13
-	JMP  chosen6
-
-skip8:
-	CMPQ BX, $0x03
-	JHI  skip16
+skip13:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -9382,8 +9432,6 @@ job17:
 	JMP        either18
 
 skip19:
-	VPERMQ  $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -9395,13 +9443,15 @@ either18:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job17
-	JMP  chosen6
+	JMP  chosen10
 
-skip16:
+skip12:
+	CMPQ BX, $0x03
+	JHI  skip20
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job20:
+job21:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -9412,7 +9462,7 @@ job20:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip22
+	JEQ        skip23
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -9425,9 +9475,9 @@ job20:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either21
+	JMP        either22
 
-skip22:
+skip23:
 	VPERMQ  $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
@@ -9437,21 +9487,67 @@ skip22:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either21:
+either22:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job20
-	JMP  chosen6
+	JNE  job21
+	JMP  chosen10
 
-skip7:
+skip20:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job24:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip26
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either25
+
+skip26:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either25:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job24
+	JMP  chosen10
+
+skip11:
 	CMPQ BX, $0x06
-	JHI  skip23
+	JHI  skip27
 	CMPQ BX, $0x05
-	JHI  skip24
+	JHI  skip28
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job25:
+job29:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -9462,7 +9558,7 @@ job25:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip27
+	JEQ        skip31
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -9475,9 +9571,9 @@ job25:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either26
+	JMP        either30
 
-skip27:
+skip31:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -9489,63 +9585,13 @@ skip27:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either26:
+either30:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job25
-	JMP  chosen6
+	JNE  job29
+	JMP  chosen10
 
-skip24:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job28:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip30
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either29
-
-skip30:
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-
-either29:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job28
-	JMP  chosen6
-
-skip23:
-	CMPQ BX, $0x07
-	JHI  skip31
+skip28:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -9591,13 +9637,15 @@ either33:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job32
-	JMP  chosen6
+	JMP  chosen10
 
-skip31:
+skip27:
+	CMPQ BX, $0x07
+	JHI  skip35
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job35:
+job36:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -9608,7 +9656,7 @@ job35:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip37
+	JEQ        skip38
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -9621,9 +9669,9 @@ job35:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either36
+	JMP        either37
 
-skip37:
+skip38:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -9635,21 +9683,70 @@ skip37:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either36:
+either37:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job35
+	JNE  job36
+	JMP  chosen10
 
-chosen6:
+skip35:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job39:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip41
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either40
+
+skip41:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either40:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job39
+
+chosen10:
+picked3:
 skip2:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip39
+	JHI  skip43
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip40
+	JHI  skip44
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job41:
+job45:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -9661,10 +9758,10 @@ job41:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JEQ     skip42
+	JEQ     skip46
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk43:
+chunk47:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Z0
@@ -9672,28 +9769,28 @@ chunk43:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk43
+	JNE     chunk47
 
-skip42:
+skip46:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job41
-	JMP  chosen38
+	JNE  job45
+	JMP  chosen42
 
-skip40:
+skip44:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job44:
+job48:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare45
+	JEQ  rare49
 
-back46:
+back50:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -9722,10 +9819,10 @@ back46:
 	VMOVUPS      Z4, (R8)
 	VMOVUPS      Z5, (SI)
 	DECQ         R9
-	JEQ          skip47
+	JEQ          skip51
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk48:
+chunk52:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -9745,30 +9842,30 @@ chunk48:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk48
+	JNE     chunk52
 
-skip47:
+skip51:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job44
-	JMP  chosen38
+	JNE  job48
+	JMP  chosen42
 
-skip39:
+skip43:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip49
+	JHI          skip53
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job50:
+job54:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare51
+	JEQ  rare55
 
-back52:
+back56:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -9795,16 +9892,16 @@ back52:
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare53
+	JNE          rare57
 
-back54:
+back58:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JEQ     skip55
+	JEQ     skip59
 	MOVQ    Stage_Stride+0(AX), R10
 
-chunk56:
+chunk60:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -9822,34 +9919,34 @@ chunk56:
 	VANDPS  Z2, Z6, Z5
 	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare57
+	JNE     rare61
 
-back58:
+back62:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk56
+	JNE     chunk60
 
-skip55:
+skip59:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job50
-	JMP  chosen38
+	JNE  job54
+	JMP  chosen42
 
-skip49:
+skip53:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job59:
+job63:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare60
+	JEQ  rare64
 
-back61:
+back65:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -9892,16 +9989,16 @@ back61:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare62
+	JNE          rare66
 
-back63:
+back67:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip64
+	JEQ     skip68
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk65:
+chunk69:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -9923,26 +10020,26 @@ chunk65:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare66
+	JNE     rare70
 
-back67:
+back71:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk65
+	JNE     chunk69
 
-skip64:
+skip68:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job59
+	JNE  job63
 
-chosen38:
+chosen42:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip68
+	JEQ  skip72
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job69:
+job73:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         SI, DI
 	SHRQ         $0x04, DI
@@ -9969,7 +10066,7 @@ job69:
 	MOVQ         Stage_TileChunks+0(AX), R10
 	MOVQ         Stage_Stride+0(AX), R11
 
-chunk70:
+chunk74:
 	VMOVUPS       (R8), Z3
 	VPACKSSWB     (R8)(R11*1), Z3, Z3
 	ADDQ          R11, R8
@@ -9992,7 +10089,7 @@ chunk70:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk70
+	JNE           chunk74
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -10007,9 +10104,9 @@ chunk70:
 	LEAQ          1(CX), DI
 	ANDQ          $-8, DI
 	CMPQ          DI, Stage_Cues+0(AX)
-	JGE           skip71
+	JGE           skip75
 
-later72:
+later76:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bytes+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -10023,7 +10120,7 @@ later72:
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk73:
+chunk77:
 	VMOVUPS     (R9), Z9
 	VMOVUPS     (R8), Z10
 	VPDPBUSD    Z9, Z10, Z1
@@ -10044,7 +10141,7 @@ chunk73:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk73
+	JNE         chunk77
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
 	VSHUFI64X2  $0x44, Z3, Z1, Z10
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -10104,27 +10201,27 @@ chunk73:
 	ADDQ        R9, R8
 	ADDQ        $0x08, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later72
+	JLT         later76
 
-skip71:
+skip75:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job69
+	JNE  job73
 
-skip68:
+skip72:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
 	VZEROUPPER
 	RET
 
-rare45:
+rare49:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve74:
+halve78:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10132,17 +10229,17 @@ halve74:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve74
+	JNE  halve78
 	MOVQ (DI)(SI*8), R8
-	JMP  back46
+	JMP  back50
 
-rare51:
+rare55:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve75:
+halve79:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10150,11 +10247,11 @@ halve75:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve75
+	JNE  halve79
 	MOVQ (DI)(SI*8), R8
-	JMP  back52
+	JMP  back56
 
-rare53:
+rare57:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -10172,9 +10269,9 @@ rare53:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back54
+	JMP          back58
 
-rare57:
+rare61:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -10192,15 +10289,15 @@ rare57:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back58
+	JMP          back62
 
-rare60:
+rare64:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve76:
+halve80:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10208,11 +10305,11 @@ halve76:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve76
+	JNE  halve80
 	MOVQ (DI)(SI*8), R8
-	JMP  back61
+	JMP  back65
 
-rare62:
+rare66:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -10230,9 +10327,9 @@ rare62:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back63
+	JMP          back67
 
-rare66:
+rare70:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -10250,7 +10347,7 @@ rare66:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back67
+	JMP          back71
 
 DATA literal0x80808080<>+0(SB)/4, $0x80808080
 GLOBL literal0x80808080<>(SB), RODATA|NOPTR, $4
@@ -10777,7 +10874,7 @@ chunk9:
 	RET
 
 // func sampleShortTiledBytesAVX512(p *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
 TEXT ·sampleShortTiledBytesAVX512(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	XORL CX, CX
@@ -10879,14 +10976,60 @@ chunk4:
 	JNE          job2
 	CMPQ         Stage_Cells+0(AX), $0x01
 	JEQ          skip5
-	MOVQ         Stage_Subnet+0(AX), DX
-	DECQ         DX
-	ANDQ         $-8, DX
-	JEQ          skip6
+	CMPB         Stage_Conscience+0(AX), $0x00
+	JNE          skip7
+	VPBROADCASTD Stage_IndexBits+0(AX), Z0
+	VPBROADCASTD literal0xffffffff<>+0(SB), Z1
+	XORL         DX, DX
+	VPSRLVD      Z0, Z1, Z2
 	MOVQ         Stage_Jobs+0(AX), BX
 	MOVQ         Stage_Jobs+8(AX), SI
 
-job7:
+job8:
+	MOVQ    CX, DI
+	IMULQ   Stage_TableBytes+0(AX), DI
+	ADDQ    Job_Table+0(BX), DI
+	MOVQ    Stage_ShortTags+0(AX), R8
+	VMOVAPS Z1, Z3
+	MOVQ    Stage_Subnet+0(AX), R9
+	XORL    R10, R10
+
+count9:
+	VPMINUD    (DI)(R10*4), Z2, Z4
+	VPSLLVD    Z0, Z4, Z4
+	VORPS      (R8)(R10*4), Z4, Z4
+	VPMINUD    Z4, Z3, Z3
+	ADDQ       $0x10, R10
+	CMPQ       R10, R9
+	JLT        count9
+	VSHUFI64X2 $0x4e, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPERMQ     $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSHUFD    $0x4e, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VPSRLQ     $0x20, Z3, Z4
+	VPMINUD    Z4, Z3, Z3
+	VMOVD      X3, DI
+	CMPQ       DI, DX
+	CMOVQHI    DI, DX
+	ANDL       Stage_IndexMask+0(AX), DI
+	MOVL       DI, Job_Cells+0(BX)(CX*4)
+	LEAQ       Job__size+0(BX), BX
+	DECQ       SI
+	JNE        job8
+	ADDL       Stage_IndexSpan+0(AX), DX
+	JCC        picked6
+
+skip7:
+	MOVQ Stage_Subnet+0(AX), DX
+	DECQ DX
+	ANDQ $-8, DX
+	JEQ  skip10
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job11:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
@@ -10896,7 +11039,7 @@ job7:
 	ADDQ         Job_Table+0(BX), R10
 	XORL         R11, R11
 
-count8:
+count12:
 	VPMOVZXDQ (R10)(R8*4), Z1
 	VPMULUDQ  (R9)(R8*8), Z1, Z1
 	VORPS     (DI)(R11*8), Z1, Z1
@@ -10904,28 +11047,28 @@ count8:
 	ADDQ      $0x08, R8
 	ADDQ      $0x08, R11
 	CMPQ      R11, DX
-	JLT       count8
+	JLT       count12
 	MOVQ      Job_Keys+0(BX), DI
 	VMOVUPS   Z0, (DI)
 	LEAQ      Job__size+0(BX), BX
 	DECQ      SI
-	JNE       job7
+	JNE       job11
 
-skip6:
+skip10:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x04
-	JHI     skip10
+	JHI     skip14
 	CMPQ    BX, $0x02
-	JHI     skip11
+	JHI     skip15
 	CMPQ    BX, $0x01
-	JHI     skip12
+	JHI     skip16
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job13:
+job17:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -10936,7 +11079,7 @@ job13:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip15
+	JEQ        skip19
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -10949,9 +11092,9 @@ job13:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either14
+	JMP        either18
 
-skip15:
+skip19:
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -10959,59 +11102,13 @@ skip15:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either14:
+either18:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job13
-	JMP  chosen9
+	JNE  job17
+	JMP  chosen13
 
-skip12:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job16:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip18
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either17
-
-skip18:
-	VPSHUFD $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
-	VMOVD   X1, R8
-	ANDL    Stage_IndexMask+0(AX), R8
-	ADDL    DI, R8
-	MOVL    R8, Job_Cells+0(BX)(CX*4)
-
-either17:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job16
-	JMP  chosen9
-
-skip11:
-	CMPQ BX, $0x03
-	JHI  skip19
+skip16:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -11042,8 +11139,6 @@ job20:
 	JMP        either21
 
 skip22:
-	VPERMQ  $0x4e, Z1, Z2
-	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -11055,13 +11150,15 @@ either21:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job20
-	JMP  chosen9
+	JMP  chosen13
 
-skip19:
+skip15:
+	CMPQ BX, $0x03
+	JHI  skip23
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job23:
+job24:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -11072,7 +11169,7 @@ job23:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip25
+	JEQ        skip26
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -11085,9 +11182,9 @@ job23:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either24
+	JMP        either25
 
-skip25:
+skip26:
 	VPERMQ  $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
@@ -11097,21 +11194,67 @@ skip25:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either24:
+either25:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job23
-	JMP  chosen9
+	JNE  job24
+	JMP  chosen13
 
-skip10:
+skip23:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job27:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip29
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either28
+
+skip29:
+	VPERMQ  $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VPSHUFD $0x4e, Z1, Z2
+	VPMINUQ Z2, Z1, Z1
+	VMOVD   X1, R8
+	ANDL    Stage_IndexMask+0(AX), R8
+	ADDL    DI, R8
+	MOVL    R8, Job_Cells+0(BX)(CX*4)
+
+either28:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job27
+	JMP  chosen13
+
+skip14:
 	CMPQ BX, $0x06
-	JHI  skip26
+	JHI  skip30
 	CMPQ BX, $0x05
-	JHI  skip27
+	JHI  skip31
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job28:
+job32:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -11122,7 +11265,7 @@ job28:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip30
+	JEQ        skip34
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -11135,9 +11278,9 @@ job28:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either29
+	JMP        either33
 
-skip30:
+skip34:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -11149,63 +11292,13 @@ skip30:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either29:
+either33:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job28
-	JMP  chosen9
+	JNE  job32
+	JMP  chosen13
 
-skip27:
-	MOVQ Stage_Jobs+0(AX), BX
-	MOVQ Stage_Jobs+8(AX), SI
-
-job31:
-	MOVL       Job_Firsts+0(BX)(CX*4), DI
-	LEAQ       (DI)(DX*1), R8
-	MOVQ       Job_Wins+0(BX), R9
-	MOVQ       CX, R10
-	IMULQ      Stage_TableBytes+0(AX), R10
-	ADDQ       Job_Table+0(BX), R10
-	VPMOVZXDQ  (R10)(R8*4), Z1
-	VPMULUDQ   (R9)(R8*8), Z1, Z1
-	VORPS      Z0, Z1, Z1
-	TESTQ      DX, DX
-	JEQ        skip33
-	MOVQ       Job_Keys+0(BX), R8
-	VPMINUQ    (R8), Z1, Z1
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either32
-
-skip33:
-	VSHUFI64X2 $0x4e, Z1, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPERMQ     $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMINUQ    Z2, Z1, Z1
-	VMOVD      X1, R8
-	ANDL       Stage_IndexMask+0(AX), R8
-	ADDL       DI, R8
-	MOVL       R8, Job_Cells+0(BX)(CX*4)
-
-either32:
-	LEAQ Job__size+0(BX), BX
-	DECQ SI
-	JNE  job31
-	JMP  chosen9
-
-skip26:
-	CMPQ BX, $0x07
-	JHI  skip34
+skip31:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
@@ -11251,13 +11344,15 @@ either36:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
 	JNE  job35
-	JMP  chosen9
+	JMP  chosen13
 
-skip34:
+skip30:
+	CMPQ BX, $0x07
+	JHI  skip38
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job38:
+job39:
 	MOVL       Job_Firsts+0(BX)(CX*4), DI
 	LEAQ       (DI)(DX*1), R8
 	MOVQ       Job_Wins+0(BX), R9
@@ -11268,7 +11363,7 @@ job38:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip40
+	JEQ        skip41
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -11281,9 +11376,9 @@ job38:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either39
+	JMP        either40
 
-skip40:
+skip41:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -11295,21 +11390,70 @@ skip40:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either39:
+either40:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job38
+	JNE  job39
+	JMP  chosen13
 
-chosen9:
+skip38:
+	MOVQ Stage_Jobs+0(AX), BX
+	MOVQ Stage_Jobs+8(AX), SI
+
+job42:
+	MOVL       Job_Firsts+0(BX)(CX*4), DI
+	LEAQ       (DI)(DX*1), R8
+	MOVQ       Job_Wins+0(BX), R9
+	MOVQ       CX, R10
+	IMULQ      Stage_TableBytes+0(AX), R10
+	ADDQ       Job_Table+0(BX), R10
+	VPMOVZXDQ  (R10)(R8*4), Z1
+	VPMULUDQ   (R9)(R8*8), Z1, Z1
+	VORPS      Z0, Z1, Z1
+	TESTQ      DX, DX
+	JEQ        skip44
+	MOVQ       Job_Keys+0(BX), R8
+	VPMINUQ    (R8), Z1, Z1
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+	JMP        either43
+
+skip44:
+	VSHUFI64X2 $0x4e, Z1, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPERMQ     $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VPSHUFD    $0x4e, Z1, Z2
+	VPMINUQ    Z2, Z1, Z1
+	VMOVD      X1, R8
+	ANDL       Stage_IndexMask+0(AX), R8
+	ADDL       DI, R8
+	MOVL       R8, Job_Cells+0(BX)(CX*4)
+
+either43:
+	LEAQ Job__size+0(BX), BX
+	DECQ SI
+	JNE  job42
+
+chosen13:
+picked6:
 skip5:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip42
+	JHI  skip46
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip43
+	JHI  skip47
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job44:
+job48:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -11321,10 +11465,10 @@ job44:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JEQ     skip45
+	JEQ     skip49
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk46:
+chunk50:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Z0
@@ -11332,28 +11476,28 @@ chunk46:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk46
+	JNE     chunk50
 
-skip45:
+skip49:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job44
-	JMP  chosen41
+	JNE  job48
+	JMP  chosen45
 
-skip43:
+skip47:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job47:
+job51:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare48
+	JEQ  rare52
 
-back49:
+back53:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -11382,10 +11526,10 @@ back49:
 	VMOVUPS      Z4, (R8)
 	VMOVUPS      Z5, (SI)
 	DECQ         R9
-	JEQ          skip50
+	JEQ          skip54
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk51:
+chunk55:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -11405,30 +11549,30 @@ chunk51:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk51
+	JNE     chunk55
 
-skip50:
+skip54:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job47
-	JMP  chosen41
+	JNE  job51
+	JMP  chosen45
 
-skip42:
+skip46:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip52
+	JHI          skip56
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job53:
+job57:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare54
+	JEQ  rare58
 
-back55:
+back59:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -11455,16 +11599,16 @@ back55:
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare56
+	JNE          rare60
 
-back57:
+back61:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JEQ     skip58
+	JEQ     skip62
 	MOVQ    Stage_Stride+0(AX), R10
 
-chunk59:
+chunk63:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -11482,34 +11626,34 @@ chunk59:
 	VANDPS  Z2, Z6, Z5
 	VORPS   Z3, Z5, Z5
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare60
+	JNE     rare64
 
-back61:
+back65:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk59
+	JNE     chunk63
 
-skip58:
+skip62:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job53
-	JMP  chosen41
+	JNE  job57
+	JMP  chosen45
 
-skip52:
+skip56:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job62:
+job66:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare63
+	JEQ  rare67
 
-back64:
+back68:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -11552,16 +11696,16 @@ back64:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare65
+	JNE          rare69
 
-back66:
+back70:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip67
+	JEQ     skip71
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk68:
+chunk72:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -11583,26 +11727,26 @@ chunk68:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare69
+	JNE     rare73
 
-back70:
+back74:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk68
+	JNE     chunk72
 
-skip67:
+skip71:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job62
+	JNE  job66
 
-chosen41:
+chosen45:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip71
+	JEQ  skip75
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job72:
+job76:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         SI, DI
 	SHRQ         $0x04, DI
@@ -11629,7 +11773,7 @@ job72:
 	MOVQ         Stage_TileChunks+0(AX), R10
 	MOVQ         Stage_Stride+0(AX), R11
 
-chunk73:
+chunk77:
 	VMOVUPS       (R8), Z3
 	VPACKSSWB     (R8)(R11*1), Z3, Z3
 	ADDQ          R11, R8
@@ -11652,7 +11796,7 @@ chunk73:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk73
+	JNE           chunk77
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -11666,22 +11810,22 @@ chunk73:
 	VMOVD         X0, (DI)(SI*4)
 	LEAQ          Job__size+0(DX), DX
 	DECQ          BX
-	JNE           job72
+	JNE           job76
 
-skip71:
+skip75:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
 	VZEROUPPER
 	RET
 
-rare48:
+rare52:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve74:
+halve78:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11689,17 +11833,17 @@ halve74:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve74
+	JNE  halve78
 	MOVQ (DI)(SI*8), R8
-	JMP  back49
+	JMP  back53
 
-rare54:
+rare58:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve75:
+halve79:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11707,11 +11851,11 @@ halve75:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve75
+	JNE  halve79
 	MOVQ (DI)(SI*8), R8
-	JMP  back55
+	JMP  back59
 
-rare56:
+rare60:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -11729,9 +11873,9 @@ rare56:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back57
+	JMP          back61
 
-rare60:
+rare64:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z6
 	VPBROADCASTD Job_MinWeight+0(DX), Z7
 	VPMAXSW      Z7, Z4, Z7
@@ -11749,15 +11893,15 @@ rare60:
 	VANDPS       Z2, Z4, Z4
 	VANDNPS      Z5, Z4, Z5
 	VMOVAPS      Z6, Z4
-	JMP          back61
+	JMP          back65
 
-rare63:
+rare67:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve76:
+halve80:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11765,11 +11909,11 @@ halve76:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve76
+	JNE  halve80
 	MOVQ (DI)(SI*8), R8
-	JMP  back64
+	JMP  back68
 
-rare65:
+rare69:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -11787,9 +11931,9 @@ rare65:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back66
+	JMP          back70
 
-rare69:
+rare73:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -11807,7 +11951,7 @@ rare69:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back70
+	JMP          back74
 
 // func tileShortTiledBytesAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
@@ -12387,9 +12531,6 @@ chosen1:
 
 DATA literal0x47000000<>+0(SB)/4, $0x47000000
 GLOBL literal0x47000000<>(SB), RODATA|NOPTR, $4
-
-DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
-GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
 
 // func rescaleIntAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI

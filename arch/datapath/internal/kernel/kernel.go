@@ -81,12 +81,15 @@ type Stage struct {
 	Stride   int // bytes from a chunk of a weight to its next
 	BandGap  int // Noisy: more bytes to skip for each band of cells before a weight
 
-	Subnet    int // cells that compete
-	Cells     int // in all the subnets
-	IndexMask uint32
-	IndexSpan uint64 // IndexMask + 1
-	NoKey     uint64 // above every key
-	Tags      []uint64
+	Subnet     int // cells that compete
+	Cells      int // in all the subnets
+	IndexMask  uint32
+	IndexSpan  uint64 // IndexMask + 1
+	NoKey      uint64 // above every key
+	Tags       []uint64
+	IndexBits  uint32
+	ShortTags  []uint32 // with tables: each cell's index, and all ones for padding
+	Conscience bool     // of some job
 
 	Bounded  bool // Short and Long: some job's weights can overflow
 	MayStall bool // as some job may
@@ -203,7 +206,8 @@ func IndexBits(subnet int) int { return bits.Len(uint(subnet - 1)) }
 // SetSubnet sets the fields, of the jobs too, that follow from the number of cells that compete.
 func (s *Stage) SetSubnet(cells int) {
 	s.Subnet, s.NoKey = cells, absentTag
-	s.IndexSpan = 1 << IndexBits(cells)
+	s.IndexBits = uint32(IndexBits(cells))
+	s.IndexSpan = 1 << s.IndexBits
 	s.IndexMask = uint32(s.IndexSpan - 1)
 	s.Tags = slices.Repeat([]uint64{absentTag}, cells+Overread)
 	for i := range cells {

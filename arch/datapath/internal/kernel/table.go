@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"github.com/chewxy/math32"
 )
@@ -18,6 +19,10 @@ func (s *Stage) SetTables(inBytes bool) {
 	// An odd number of chunks keeps the table's rows from crowding one set of the cache.
 	s.TileBytes, s.TableBytes = s.TileChunks*TileCells*ChunkBytes, (tiles|1)*ChunkBytes
 	s.Doubt = float32(s.Chunks*lanes+32) * 0x1p-22 // over twice what the sums can lose, each term by half a last place
+	s.ShortTags = slices.Repeat([]uint32{math.MaxUint32}, tiles*TileCells)
+	for cell := range s.Subnet {
+		s.ShortTags[cell] = uint32(cell)
+	}
 	for i := range s.Jobs {
 		job := &s.Jobs[i]
 		job.Tiles, job.Packed = make([]Chunk, tiles*TileCells*s.TileChunks), make([]Chunk, s.TileChunks)
