@@ -44,6 +44,11 @@ func TestKernelsAtTheEdges(t *testing.T) {
 				}
 			}
 			checkKernels(t, designs, c.cues)
+			designs = slices.DeleteFunc(designs, func(d arch.Design) bool { return d.Hardware != arch.Fixed || d.Bits > 12 })
+			for i := range designs { // whose tables then pick the nearest cell in short keys
+				designs[i].Conscience = arch.Off
+			}
+			checkKernels(t, designs, c.cues)
 		})
 	}
 }

@@ -90,26 +90,29 @@ func (n *network) shrinkCues(cue scalar) {
 	n.SETCC(n.job("TooLarge").Idx(cue, 1))
 }
 
-// tabulateSmallTile starts a group of cues' distances at ‖x‖² + ‖w‖², and takes 2x·w off a chunk at a time.
+// tabulateSmallTile takes 2x·w off ‖x‖² + ‖w‖² a chunk at a time, in the table, as the registers are full.
 func (n *network) tabulateSmallTile(cue, tile, first scalar) {
 	corner, rowBytes, norms := n.tableRow(cue), n.load(n.stage("TableBytes")), n.load(n.job("Norms"))
 	n.LEAQ(at(corner).Idx(first, 4), corner)
-	update := func(distances func(row, part int, old mem) vector) {
+	bulb, minusTwo, begun := n.row(n.job("Bytes"), cue), n.literal(0xfffe_fffe), false
+	n.eachChunk(n.stage("Chunks"), func() {
 		out := n.load(corner)
-		for row := range n.group() {
-			n.eachPart(func(part int) { n.VMOVUPS(distances(row, part, at(out).Offset(part)), at(out).Offset(part)) })
+		for row, sums := range n.laneSums(bulb, tile) {
+			var energy vector
+			if !begun {
+				energy = n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4 * row))
+			}
+			n.eachPart(func(part int) {
+				var sofar op = at(out).Offset(part)
+				if !begun {
+					sofar = n.do(n.VPADDD, at(norms).Idx(first, 4).Offset(part), energy)
+				}
+				n.VMOVUPS(n.do(n.VPADDD, sofar, n.do(n.VPMADDWD, minusTwo, sums[part/n.bytes])), at(out).Offset(part))
+			})
 			n.ADDQ(rowBytes, out)
 		}
-	}
-	update(func(row, part int, _ mem) vector {
-		return n.do(n.VPADDD, at(norms).Idx(first, 4).Offset(part), n.broadcast32(n.job("Energies").Idx(cue, 4).Offset(4*row)))
-	})
-	bulb, minusTwo := n.row(n.job("Bytes"), cue), n.literal(0xfffe_fffe)
-	n.repeat("chunk", n.stage("Chunks"), func() {
-		sums := n.laneSums(bulb, tile)
-		update(func(row, part int, old mem) vector {
-			return n.do(n.VPADDD, old, n.do(n.VPMADDWD, minusTwo, sums[row][part/n.bytes]))
-		})
+		begun = true
+	}, func() {
 		n.ADDQ(imm32(smallOfChunk), tile)
 		n.nextBulbChunk(bulb)
 	})
