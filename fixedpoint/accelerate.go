@@ -8,9 +8,13 @@ import (
 	"github.com/olfsim/olfsim/fixedpoint/simd"
 )
 
-// This file hands the start of a slice to a SIMD kernel, where one covers it.
+// This file hands a slice to a SIMD kernel, where one covers it.
 
 func address[T Word](raw []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(raw)) }
+
+func bytesOf[T Word](raw []T) []byte {
+	return unsafe.Slice((*byte)(address(raw)), len(raw)*int(unsafe.Sizeof(T(0))))
+}
 
 // kernelBytes returns the size of a word that kernels take, and 0 for any other.
 func kernelBytes[T Word]() int {
@@ -20,18 +24,33 @@ func kernelBytes[T Word]() int {
 	return 0
 }
 
-// applyKernel returns how many elements it did.
-func applyKernel[D, A, B Word](to *Target, p *plan, dst []D, a []A, b []B) (done int, flags Flags) {
+// applyKernel reports false, and does nothing, unless a kernel covers the operation.
+func applyKernel[D, A, B Word](to *Target, p *plan, dst []D, a []A, b []B) (flags Flags, ok bool) {
 	size := kernelBytes[D]()
-	if len(dst)*size < kernel.ChunkBytes || kernelBytes[A]() != size || kernelBytes[B]() != size {
-		return 0, 0
-	}
 	var job kernel.Elementwise
-	job.Dst, job.A, job.B, job.Chunks = address(dst), address(a), address(b), len(dst)*size/kernel.ChunkBytes
-	if !p.describe(to, 8*size, &job) || !job.Run(simd.Best()) {
-		return 0, 0
+	if size == 0 || kernelBytes[A]() != size || kernelBytes[B]() != size || !p.describe(to, 8*size, &job) {
+		return 0, false
 	}
-	return job.Chunks * kernel.ChunkBytes / size, Flags(job.Inexact)*Inexact | Flags(job.Overflowed)*Overflowed
+	run := func(dst, a, b unsafe.Pointer, chunks int) bool {
+		job.Dst, job.A, job.B, job.Chunks = dst, a, b, chunks
+		ran := job.Run(simd.Best())
+		flags |= Flags(job.Inexact)*Inexact | Flags(job.Overflowed)*Overflowed
+		return ran
+	}
+	chunks := len(dst) * size / kernel.ChunkBytes
+	if chunks > 0 && !run(address(dst), address(a), address(b), chunks) {
+		return 0, false
+	}
+	if done := chunks * kernel.ChunkBytes / size; done < len(dst) {
+		var x, y [kernel.ChunkBytes]byte // padded with zeros, which raise no flag
+		copy(x[:], bytesOf(a[done:]))
+		copy(y[:], bytesOf(b[done:]))
+		if !run(address(x[:]), address(x[:]), address(y[:]), 1) {
+			return 0, false
+		}
+		copy(bytesOf(dst[done:]), x[:])
+	}
+	return flags, true
 }
 
 // describe fills in a job, and reports whether the kernels cover it.

@@ -46,11 +46,10 @@ func apply[D, A, B Word](to *Target, op operation, dst []D, a *Slice[A], b *Slic
 	if p.bits > 64 || to.Format.signedWidth() > 64 {
 		return applyToValues(to, op, dst, a, b), nil
 	}
-	done, flags := applyKernel(to, &p, dst, a.Raw, b.Raw)
-	if done < n {
-		flags |= applyToInt64s(to, &p, dst[done:], a.Raw[done:], b.Raw[done:])
+	if flags, ok := applyKernel(to, &p, dst, a.Raw, b.Raw); ok {
+		return flags, nil
 	}
-	return flags, nil
+	return applyToInt64s(to, &p, dst, a.Raw, b.Raw), nil
 }
 
 func applyToInt64s[D, A, B Word](to *Target, p *plan, dst []D, a []A, b []B) (flags Flags) {
