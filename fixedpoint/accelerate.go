@@ -26,28 +26,25 @@ func kernelBytes[T Word]() int {
 
 // applyKernel reports false, and does nothing, unless a kernel covers the operation.
 func applyKernel[D, A, B Word](to *Target, p *plan, dst []D, a []A, b []B) (flags Flags, ok bool) {
-	size := kernelBytes[D]()
+	size, level := kernelBytes[D](), simd.Best()
 	var job kernel.Elementwise
-	if size == 0 || kernelBytes[A]() != size || kernelBytes[B]() != size || !p.describe(to, 8*size, &job) {
+	if level == simd.None || size == 0 || kernelBytes[A]() != size || kernelBytes[B]() != size || !p.describe(to, 8*size, &job) {
 		return 0, false
 	}
-	run := func(dst, a, b unsafe.Pointer, chunks int) bool {
+	run := func(dst, a, b unsafe.Pointer, chunks int) {
 		job.Dst, job.A, job.B, job.Chunks = dst, a, b, chunks
-		ran := job.Run(simd.Best())
+		job.Run(level)
 		flags |= Flags(job.Inexact)*Inexact | Flags(job.Overflowed)*Overflowed
-		return ran
 	}
 	chunks := len(dst) * size / kernel.ChunkBytes
-	if chunks > 0 && !run(address(dst), address(a), address(b), chunks) {
-		return 0, false
+	if chunks > 0 {
+		run(address(dst), address(a), address(b), chunks)
 	}
 	if done := chunks * kernel.ChunkBytes / size; done < len(dst) {
 		var x, y [kernel.ChunkBytes]byte // padded with zeros, which raise no flag
 		copy(x[:], bytesOf(a[done:]))
 		copy(y[:], bytesOf(b[done:]))
-		if !run(address(x[:]), address(x[:]), address(y[:]), 1) {
-			return 0, false
-		}
+		run(address(x[:]), address(x[:]), address(y[:]), 1)
 		copy(bytesOf(dst[done:]), x[:])
 	}
 	return flags, true

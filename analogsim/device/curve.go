@@ -29,7 +29,7 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	if bytes.Contains(text, []byte("null")) {
 		return errors.New("a curve has null in place of a number")
 	}
-	if json.Unmarshal(text, (*[]float64)(n)) != nil { // whose offset would be taken for one in the file
+	if json.Unmarshal(text, (*[]float64)(n)) != nil {
 		return fmt.Errorf("a curve takes a list of numbers, not %.60s", text)
 	}
 	return nil

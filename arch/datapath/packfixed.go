@@ -75,7 +75,7 @@ func (s *fixedStage) rawRate(alpha float64) int64 {
 }
 
 // packStalls finds the residuals whose steps round to nothing. As rounding keeps order, they lie together.
-func (s *fixedStage) packStalls(mode arch.Mode, shared *kernel.Stage, job *kernel.Job) {
+func (s *fixedStage) packStalls(mode arch.Mode, job *kernel.Job) {
 	if !mode.Learns() || s.stochastic {
 		return
 	}
@@ -84,8 +84,7 @@ func (s *fixedStage) packStalls(mode arch.Mode, shared *kernel.Stage, job *kerne
 		return sign * int64(sort.Search(largest, func(i int) bool { return s.step.takeOne(sign*int64(i+1)*rate) != 0 }))
 	}
 	least, most := reach(-1), reach(1)
-	job.MinStall, job.MaxStall, job.MayStall = shared.Filled(least), shared.Filled(most), least != most
-	shared.MayStall = shared.MayStall || job.MayStall
+	job.MinStall, job.MaxStall, job.MayStall = int32(least), int32(most), least != most
 }
 
 // bias returns what to add before dropping bits, unless the rounding is stochastic.
@@ -98,7 +97,7 @@ func (p *fixedPath) bias(dropped int) int64 {
 
 func (p *fixedPath) pack(stage int, mode arch.Mode, shared *kernel.Stage, job *kernel.Job) (unpack func()) {
 	s := p.stages[stage]
-	if s.packStalls(mode, shared, job); shared.Numbers == kernel.Wide {
+	if s.packStalls(mode, job); shared.Numbers == kernel.Wide {
 		return p.packWide(stage, mode, shared, job)
 	}
 	word := s.formats[arch.Input]

@@ -1,20 +1,24 @@
 package datapath
 
-import "github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+import (
+	"slices"
+
+	"github.com/olfsim/olfsim/arch/datapath/internal/kernel"
+)
 
 // squad is the jobs of a stage that one call of a kernel takes: enough to hide each one's latency,
 // and few enough for their weights to stay in the nearest cache.
 type squad struct {
 	*kernel.Stage
 	kernel.Method
-	countStalls func(*kernel.Stage)
+	countStalls func(*kernel.Stage) // nil if no job may stall
 }
 
 func (s squad) sample() {
 	if s.Prepare != nil {
 		s.Prepare(s.Stage)
 	}
-	if s.Sample(s.Stage); s.MayStall {
+	if s.Sample(s.Stage); s.countStalls != nil {
 		s.countStalls(s.Stage)
 	}
 }
@@ -23,8 +27,11 @@ func (s squad) sample() {
 func (b *bank) formSquads(stage *kernel.Stage, jobs []kernel.Job) (squads []squad) {
 	method, ready, most := b.chooseMethod(stage)
 	for left := (len(jobs) + most - 1) / most; left > 0; left-- {
-		s := squad{new(*stage), method, b.kernels.CountStalls}
+		s := squad{Stage: new(*stage), Method: method}
 		s.Jobs, jobs = jobs[:len(jobs)/left], jobs[len(jobs)/left:]
+		if slices.ContainsFunc(s.Jobs, func(job kernel.Job) bool { return job.MayStall }) {
+			s.countStalls = b.kernels.CountStalls
+		}
 		if ready(s.Stage); s.Start != nil {
 			s.Start(s.Stage)
 		}

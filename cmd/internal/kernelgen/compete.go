@@ -19,7 +19,7 @@ func (n *network) sample() {
 			n.CMPQ(n.stage("Cells"), imm8(1))
 			n.unless(n.JEQ, func() { // a lone cell's number, 0, is in Cells already
 				if n.tabled() && !n.isFloat() {
-					n.pickNearestOr(cue, n.compete)
+					n.competeInTable(cue)
 				} else {
 					n.compete(cue)
 				}

@@ -130,8 +130,12 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 			if learning != stochastic {
 				newGuard = n.or(bias, newGuard)
 			}
-			if learning != plain {
-				n.bound(newWeight, newGuard, mask)
+			switch bound := n.bounder(newWeight, newGuard, mask); learning {
+			case bounded:
+				bound()
+			case stochastic:
+				n.CMPB(n.stage("Bounded"), imm8(0))
+				n.rarely(n.JNE, bound)
 			}
 			n.VMOVUPS(newWeight, w)
 			n.VMOVUPS(newGuard, g)
@@ -148,17 +152,16 @@ func (n *network) feedBackInts(cue, winner scalar, learning int, minusOne vector
 	})
 }
 
-// bound saturates stored weights.
-func (n *network) bound(weights, guards, mask vector) {
+// bounder returns what saturates the current job's stored weights, which may be emitted out of line.
+func (n *network) bounder(weights, guards, mask vector) func() {
 	least, most, saturated := n.job("MinWeight"), n.job("MaxWeight"), n.job("Saturated")
-	n.CMPB(n.stage("Bounded"), imm8(0))
-	n.rarely(n.JNE, func() {
+	return func() {
 		clamped := n.do(n.VPMINSW, n.broadcast32(most), n.do(n.VPMAXSW, n.broadcast32(least), weights))
 		n.countUnequal16(clamped, weights, saturated)
 		above := func(a, b vector) vector { return n.and(mask, n.do(n.VPSRAW, imm8(15), n.do(n.VPSUBW, a, b))) }
 		n.VANDNPS(n.or(above(weights, clamped), guards), above(clamped, weights), guards)
 		n.VMOVAPS(clamped, weights)
-	})
+	}
 }
 
 // dither gives the random bits of stochastic rounding, as the type of that name in package datapath does.

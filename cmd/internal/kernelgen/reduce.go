@@ -19,10 +19,17 @@ func (e *emitter) acrossFirst(count int, combine func(...op), v vector) vector {
 	return e.do(combine, e.do(e.VPSHUFD, swapHalves, v), v)
 }
 
-// acrossAll32 returns all the 32-bit lanes of v combined.
-func (e *emitter) acrossAll32(combine func(...op), v vector) scalar {
-	v, result := e.across(combine, v), e.GP64()
-	e.VMOVD(e.do(combine, e.do(e.VPSRLQ, imm8(32), v), v).AsX(), result.As32())
+// across32 returns all the 32-bit lanes of v combined, in every lane.
+func (e *emitter) across32(combine func(...op), v vector) vector {
+	const swapNeighbours = imm8(0xb1)
+	pairs := e.across(combine, v)
+	return e.do(combine, e.do(e.VPSHUFD, swapNeighbours, pairs), pairs)
+}
+
+// combined32 is across32 into a general register.
+func (e *emitter) combined32(combine func(...op), v vector) scalar {
+	result := e.GP64()
+	e.VMOVD(e.across32(combine, v).AsX(), result.As32())
 	return result
 }
 

@@ -12,7 +12,7 @@ func (n *network) sense() {
 		var pack func(low, high vector) vector
 		var ceiling vector
 		if !n.isFloat() {
-			floats, pack, ceiling = 2, n.packInOrder(), n.float(1+math.MaxInt16)
+			floats, pack, ceiling = 2, n.packInOrder(n.VPACKSSDW), n.float(1+math.MaxInt16)
 		}
 		whole, rowBytes, lastMasks := n.load(n.stage("Chunks")), n.load(n.stage("RowBytes")), n.GP64()
 		n.DECQ(whole)

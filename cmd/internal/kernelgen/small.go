@@ -45,7 +45,7 @@ func (n *network) shrinkTiles() {
 		})
 	})
 	saturates := n.do(n.VPCMPGTW, n.literal(maxPair*0x00010001), pair) // which reads as an energy that no bulb can afford
-	n.MOVQ(n.acrossAll32(n.VPMAXUD, n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
+	n.MOVQ(n.combined32(n.VPMAXUD, n.or(n.do(n.VPSLLD, imm8(16), saturates), n.or(saturates, energy))), n.job("LaneEnergy"))
 }
 
 // tabulateSmall fills a job's table from its small tiles, or for cues that are too large, from those of words.
@@ -70,21 +70,20 @@ func (n *network) tabulateSmall() {
 
 // shrinkCues packs a group of cues into the first halves of their chunks of Bytes, and sets TooLarge.
 func (n *network) shrinkCues(cue scalar) {
-	energy, offset := n.zeroVector(), n.eachByte(byteOffset)
+	energy, offset, pack := n.zeroVector(), n.eachByte(byteOffset), n.packInOrder(n.VPACKSSWB)
 	from, to := n.row(n.job("Bulb"), cue), n.row(n.job("Bytes"), cue)
 	n.repeat("chunk", n.stage("Chunks"), func() {
-		const inOrder = imm8(0xd8)
 		var energies []vector
 		for row := range n.group() {
 			low, high := n.loadVector(at(from).Offset(row*chunkBytes)), n.loadVector(at(from).Offset(row*chunkBytes+n.bytes))
-			n.VMOVUPS(n.xor(offset, n.do(n.VPERMQ, inOrder, n.do(n.VPACKSSWB, high, low))), at(to).Offset(row*chunkBytes))
+			n.VMOVUPS(n.xor(offset, pack(low, high)), at(to).Offset(row*chunkBytes))
 			energies = append(energies, n.do(n.VPADDD, n.square(low), n.square(high)))
 		}
 		n.VPMAXUD(n.foldPairs(n.VPADDD, energies), energy, energy)
 		n.nextBulbChunk(from)
 		n.nextBulbChunk(to)
 	})
-	product := n.acrossAll32(n.VPMAXUD, energy)
+	product := n.combined32(n.VPMAXUD, energy)
 	n.IMULQ(n.job("LaneEnergy"), product)
 	n.CMPQ(product, imm32(energyLimit))
 	n.SETCC(n.job("TooLarge").Idx(cue, 1))

@@ -67,9 +67,9 @@ func (n *network) tableRow(cue scalar) scalar {
 	return row
 }
 
-// pickNearestOr is a faster competition for when wins do not count. A key is a distance over its index in
+// competeInTable takes a short cut when wins do not count. A key is a distance over its index in
 // 32 bits, so distances are capped to fit; if a winner's was, the full competition is held.
-func (n *network) pickNearestOr(cue scalar, compete func(cue scalar)) {
+func (n *network) competeInTable(cue scalar) {
 	done := n.newLabel("picked")
 	n.CMPB(n.stage("Conscience"), imm8(0))
 	n.unless(n.JNE, func() {
@@ -83,7 +83,7 @@ func (n *network) pickNearestOr(cue scalar, compete func(cue scalar)) {
 					n.VPMINUD(n.or(at(tags).Idx(cell, 4).Offset(part), n.do(n.VPSLLVD, places, capped)), best, best)
 				})
 			})
-			key := n.acrossAll32(n.VPMINUD, best)
+			key := n.combined32(n.VPMINUD, best)
 			n.CMPQ(key, worst)
 			n.CMOVQHI(key, worst)
 			n.ANDL(n.stage("IndexMask"), key.As32())
@@ -92,7 +92,7 @@ func (n *network) pickNearestOr(cue scalar, compete func(cue scalar)) {
 		n.ADDL(n.stage("IndexSpan"), worst.As32()) // which carries only from the ceiling
 		n.JCC(done)
 	})
-	compete(cue)
+	n.compete(cue)
 	n.mark(done)
 }
 

@@ -99,9 +99,7 @@ func (n *network) tileCell(cell scalar) vector {
 		n.ADDQ(imm8(chunkBytes), packed)
 		n.ADDQ(imm32(pieces*sliceOfTile), place)
 	})
-	pairs := n.across(add, n.do(add, norms[0], norms[1]))
-	const swapNeighbours = imm8(0xb1)
-	norm := n.do(add, n.do(n.VPSHUFD, swapNeighbours, pairs), pairs)
+	norm := n.across32(add, n.do(add, norms[0], norms[1]))
 	n.VMOVD(norm.AsX(), at(n.load(n.job("Norms"))).Idx(cell, 4))
 	return norm
 }

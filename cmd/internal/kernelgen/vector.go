@@ -125,15 +125,15 @@ func (e *emitter) maskedLoader(masks mem) func(mem) vector {
 	return func(from mem) vector { return e.do(e.VMOVUPS_Z, from, k) }
 }
 
-// packInOrder narrows two registers of int32 to one of int16, with saturation.
-func (e *emitter) packInOrder() func(low, high vector) vector {
+// packInOrder narrows two registers to one by a pack instruction, which alone would mix their halves.
+func (e *emitter) packInOrder(pack any) func(low, high vector) vector {
 	if !e.avx512 {
-		return func(low, high vector) vector { return e.do(e.VPERMQ, imm8(0xd8), e.do(e.VPACKSSDW, high, low)) }
+		return func(low, high vector) vector { return e.do(e.VPERMQ, imm8(0xd8), e.do(pack, high, low)) }
 	}
 	places := e.XMM()
 	e.VMOVQ(e.load(operand.U64(0x07_05_03_01_06_04_02_00)), places)
 	order := e.do(e.VPMOVZXBQ, places)
-	return func(low, high vector) vector { return e.do(e.VPERMQ, e.do(e.VPACKSSDW, high, low), order) }
+	return func(low, high vector) vector { return e.do(e.VPERMQ, e.do(pack, high, low), order) }
 }
 
 // lowHalves returns the low 32 bits of each 64-bit lane.

@@ -4073,37 +4073,67 @@ back44:
 	VPADDW       Y5, Y4, Y4
 	VANDPS       Y2, Y6, Y5
 	VORPS        Y3, Y5, Y5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare45
-
-back46:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y1
-	VPADDW   Y1, Y4, Y1
-	VPMAXUW  Y7, Y6, Y4
-	VPCMPEQW Y4, Y6, Y4
-	VPSUBW   Y0, Y4, Y4
-	VPADDW   Y4, Y1, Y1
-	VANDPS   Y2, Y6, Y4
-	VORPS    Y3, Y4, Y3
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare47
-
-back48:
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y3, 32(SI)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job42
-	JMP     chosen34
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R9
+	NOTL         R9
+	ANDL         $0x55555555, R9
+	POPCNTL      R9, R9
+	ADDQ         R9, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y1
+	VPADDW       Y1, Y4, Y1
+	VPMAXUW      Y7, Y6, Y4
+	VPCMPEQW     Y4, Y6, Y4
+	VPSUBW       Y0, Y4, Y4
+	VPADDW       Y4, Y1, Y1
+	VANDPS       Y2, Y6, Y4
+	VORPS        Y3, Y4, Y3
+	VPBROADCASTD Job_MaxWeight+0(DX), Y4
+	VPBROADCASTD Job_MinWeight+0(DX), Y5
+	VPMAXSW      Y5, Y1, Y5
+	VPMINSW      Y4, Y5, Y4
+	VPCMPEQW     Y4, Y1, Y5
+	VPMOVMSKB    Y5, DI
+	NOTL         DI
+	ANDL         $0x55555555, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Y1, Y4, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VORPS        Y5, Y3, Y3
+	VPSUBW       Y4, Y1, Y1
+	VPSRAW       $0x0f, Y1, Y1
+	VANDPS       Y2, Y1, Y1
+	VANDNPS      Y3, Y1, Y3
+	VMOVAPS      Y4, Y1
+	VMOVUPS      Y1, 32(R8)
+	VMOVUPS      Y3, 32(SI)
+	LEAQ         Job__size+0(DX), DX
+	DECQ         BX
+	JNE          job42
+	JMP          chosen34
 
 skip41:
 	MOVL         $0xffffffff, DX
@@ -4112,14 +4142,14 @@ skip41:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job49:
+job45:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare50
+	JEQ  rare46
 
-back51:
+back47:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4163,9 +4193,9 @@ back51:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare52
+	JNE          rare48
 
-back53:
+back49:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -4187,14 +4217,14 @@ back53:
 	VPADDW   Y4, Y1, Y1
 	VANDPS   Y2, Y3, Y3
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare54
+	JNE      rare50
 
-back55:
+back51:
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y3, 32(SI)
 	LEAQ    Job__size+0(DX), DX
 	DECQ    BX
-	JNE     job49
+	JNE     job45
 
 chosen34:
 	ADDQ $0x01, CX
@@ -4205,24 +4235,24 @@ chosen34:
 skip2:
 	XORL CX, CX
 
-count56:
+count52:
 	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip57
+	JEQ  skip53
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-4, DX
-	JEQ  skip58
+	JEQ  skip54
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job59:
+job55:
 	VPBROADCASTQ Stage_NoKey+0(AX), Y0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
 	MOVQ         Job_Wins+0(BX), R9
 	XORL         R10, R10
 
-count60:
+count56:
 	IMUL3Q   $0x40, CX, R11
 	ADDQ     Job_Bulb+0(BX), R11
 	IMUL3Q   $0x40, R8, R12
@@ -4251,10 +4281,10 @@ count60:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	DECQ     R13
-	JEQ      skip61
+	JEQ      skip57
 	MOVQ     Stage_Stride+0(AX), R14
 
-chunk62:
+chunk58:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
 	ADDQ     R14, R12
 	VMOVUPS  (R11), Y5
@@ -4284,9 +4314,9 @@ chunk62:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	DECQ     R13
-	JNE      chunk62
+	JNE      chunk58
 
-skip61:
+skip57:
 	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
 	VPADDD      Y5, Y2, Y2
@@ -4299,35 +4329,35 @@ skip61:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare63
+	JNE         rare59
 
-back64:
+back60:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    (DI)(R10*8), Y1, Y1
 	VMINPD   Y1, Y0, Y0
 	ADDQ     $0x04, R8
 	ADDQ     $0x04, R10
 	CMPQ     R10, DX
-	JLT      count60
+	JLT      count56
 	MOVQ     Job_Keys+0(BX), DI
 	VMOVUPS  Y0, (DI)
 	LEAQ     Job__size+0(BX), BX
 	DECQ     SI
-	JNE      job59
+	JNE      job55
 
-skip58:
+skip54:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Y0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x02
-	JHI     skip66
+	JHI     skip62
 	CMPQ    BX, $0x01
-	JHI     skip67
+	JHI     skip63
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job68:
+job64:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -4344,10 +4374,10 @@ job68:
 	VPMADDWD Y2, Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	DECQ     R12
-	JEQ      skip69
+	JEQ      skip65
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk70:
+chunk66:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Y2
@@ -4359,9 +4389,9 @@ chunk70:
 	VPMADDWD Y2, Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	DECQ     R12
-	JNE      chunk70
+	JNE      chunk66
 
-skip69:
+skip65:
 	VPERM2I128  $0x20, Y1, Y1, Y2
 	VPERM2I128  $0x31, Y1, Y1, Y1
 	VPADDD      Y2, Y1, Y1
@@ -4371,13 +4401,13 @@ skip69:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare71
+	JNE         rare67
 
-back72:
+back68:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
 	TESTQ    DX, DX
-	JEQ      skip74
+	JEQ      skip70
 	MOVQ     Job_Keys+0(BX), R8
 	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
@@ -4388,9 +4418,9 @@ back72:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	JMP      either73
+	JMP      either69
 
-skip74:
+skip70:
 	VPSHUFD $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VMOVD   X1, R8
@@ -4398,17 +4428,17 @@ skip74:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either73:
+either69:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job68
-	JMP  chosen65
+	JNE  job64
+	JMP  chosen61
 
-skip67:
+skip63:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job75:
+job71:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -4430,10 +4460,10 @@ job75:
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y1, Y1
 	DECQ     R12
-	JEQ      skip76
+	JEQ      skip72
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk77:
+chunk73:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Y3
@@ -4451,9 +4481,9 @@ chunk77:
 	VPMADDWD Y3, Y3, Y3
 	VPADDD   Y3, Y1, Y1
 	DECQ     R12
-	JNE      chunk77
+	JNE      chunk73
 
-skip76:
+skip72:
 	VPERM2I128  $0x20, Y2, Y2, Y3
 	VPERM2I128  $0x31, Y2, Y2, Y2
 	VPADDD      Y3, Y2, Y2
@@ -4466,13 +4496,13 @@ skip76:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare78
+	JNE         rare74
 
-back79:
+back75:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
 	TESTQ    DX, DX
-	JEQ      skip81
+	JEQ      skip77
 	MOVQ     Job_Keys+0(BX), R8
 	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
@@ -4483,9 +4513,9 @@ back79:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	JMP      either80
+	JMP      either76
 
-skip81:
+skip77:
 	VPSHUFD $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VMOVD   X1, R8
@@ -4493,19 +4523,19 @@ skip81:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either80:
+either76:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job75
-	JMP  chosen65
+	JNE  job71
+	JMP  chosen61
 
-skip66:
+skip62:
 	CMPQ BX, $0x03
-	JHI  skip82
+	JHI  skip78
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job83:
+job79:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -4532,10 +4562,10 @@ job83:
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
 	DECQ     R12
-	JEQ      skip84
+	JEQ      skip80
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk85:
+chunk81:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Y4
@@ -4559,9 +4589,9 @@ chunk85:
 	VPMADDWD Y4, Y4, Y4
 	VPADDD   Y4, Y1, Y1
 	DECQ     R12
-	JNE      chunk85
+	JNE      chunk81
 
-skip84:
+skip80:
 	VPERM2I128  $0x20, Y1, Y2, Y4
 	VPERM2I128  $0x31, Y1, Y2, Y1
 	VPADDD      Y4, Y1, Y1
@@ -4574,13 +4604,13 @@ skip84:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare86
+	JNE         rare82
 
-back87:
+back83:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
 	TESTQ    DX, DX
-	JEQ      skip89
+	JEQ      skip85
 	MOVQ     Job_Keys+0(BX), R8
 	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
@@ -4591,9 +4621,9 @@ back87:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	JMP      either88
+	JMP      either84
 
-skip89:
+skip85:
 	VPERMQ  $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VPSHUFD $0x4e, Y1, Y2
@@ -4603,17 +4633,17 @@ skip89:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either88:
+either84:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job83
-	JMP  chosen65
+	JNE  job79
+	JMP  chosen61
 
-skip82:
+skip78:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job90:
+job86:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -4645,10 +4675,10 @@ job90:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	DECQ     R12
-	JEQ      skip91
+	JEQ      skip87
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk92:
+chunk88:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Y5
@@ -4678,9 +4708,9 @@ chunk92:
 	VPMADDWD Y5, Y5, Y5
 	VPADDD   Y5, Y1, Y1
 	DECQ     R12
-	JNE      chunk92
+	JNE      chunk88
 
-skip91:
+skip87:
 	VPERM2I128  $0x20, Y4, Y2, Y5
 	VPERM2I128  $0x31, Y4, Y2, Y2
 	VPADDD      Y5, Y2, Y2
@@ -4693,13 +4723,13 @@ skip91:
 	VPSRLQ      $0x20, Y1, Y2
 	VPADDD      Y2, Y1, Y1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare93
+	JNE         rare89
 
-back94:
+back90:
 	VPMULUDQ (R9)(R8*8), Y1, Y1
 	VORPS    Y0, Y1, Y1
 	TESTQ    DX, DX
-	JEQ      skip96
+	JEQ      skip92
 	MOVQ     Job_Keys+0(BX), R8
 	VMINPD   (R8), Y1, Y1
 	VPERMQ   $0x4e, Y1, Y2
@@ -4710,9 +4740,9 @@ back94:
 	ANDL     Stage_IndexMask+0(AX), R8
 	ADDL     DI, R8
 	MOVL     R8, Job_Cells+0(BX)(CX*4)
-	JMP      either95
+	JMP      either91
 
-skip96:
+skip92:
 	VPERMQ  $0x4e, Y1, Y2
 	VMINPD  Y2, Y1, Y1
 	VPSHUFD $0x4e, Y1, Y2
@@ -4722,21 +4752,21 @@ skip96:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either95:
+either91:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job90
+	JNE  job86
 
-chosen65:
-skip57:
+chosen61:
+skip53:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip98
+	JHI  skip94
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip99
+	JHI  skip95
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job100:
+job96:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -4752,10 +4782,10 @@ job100:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JEQ     skip101
+	JEQ     skip97
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk102:
+chunk98:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Y0
@@ -4767,29 +4797,29 @@ chunk102:
 	VPSUBW  Y0, Y1, Y0
 	VMOVUPS Y0, 32(DI)
 	DECQ    R8
-	JNE     chunk102
+	JNE     chunk98
 
-skip101:
+skip97:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job100
-	JMP  chosen97
+	JNE  job96
+	JMP  chosen93
 
-skip99:
+skip95:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job103:
+job99:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare104
+	JEQ  rare100
 
-back105:
+back101:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4837,10 +4867,10 @@ back105:
 	VMOVUPS      Y4, 32(R8)
 	VMOVUPS      Y5, 32(SI)
 	DECQ         R9
-	JEQ          skip106
+	JEQ          skip102
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk107:
+chunk103:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R10, R8
 	ADDQ     R10, SI
@@ -4879,31 +4909,31 @@ chunk107:
 	VMOVUPS  Y4, 32(R8)
 	VMOVUPS  Y5, 32(SI)
 	DECQ     R9
-	JNE      chunk107
+	JNE      chunk103
 
-skip106:
+skip102:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job103
-	JMP  chosen97
+	JNE  job99
+	JMP  chosen93
 
-skip98:
+skip94:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip108
+	JHI          skip104
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job109:
+job105:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare110
+	JEQ  rare106
 
-back111:
+back107:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -4931,107 +4961,167 @@ back111:
 	VPADDW       Y5, Y4, Y4
 	VANDPS       Y2, Y6, Y5
 	VORPS        Y3, Y5, Y5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare112
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JEQ          skip108
+	MOVQ         Stage_Stride+0(AX), R10
 
-back113:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare114
-
-back115:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JEQ     skip116
-	MOVQ    Stage_Stride+0(AX), R10
-
-chunk117:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     R10, R8
-	ADDQ     R10, SI
-	VMOVUPS  (R8), Y4
-	VMOVUPS  (DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, (DI)
-	VMOVUPS  (SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare118
-
-back119:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare120
-
-back121:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JNE     chunk117
-
-skip116:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job109
-	JMP  chosen97
+chunk109:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JNE          chunk109
 
 skip108:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job105
+	JMP  chosen93
+
+skip104:
 	MOVL         $0xffffffff, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job122:
+job110:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare123
+	JEQ  rare111
 
-back124:
+back112:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -5076,9 +5166,9 @@ back124:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare125
+	JNE          rare113
 
-back126:
+back114:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -5100,16 +5190,16 @@ back126:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare127
+	JNE      rare115
 
-back128:
+back116:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JEQ     skip129
+	JEQ     skip117
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk130:
+chunk118:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R11, R8
 	ADDQ     R11, SI
@@ -5133,9 +5223,9 @@ chunk130:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare131
+	JNE      rare119
 
-back132:
+back120:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -5157,23 +5247,23 @@ back132:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare133
+	JNE      rare121
 
-back134:
+back122:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JNE     chunk130
+	JNE     chunk118
 
-skip129:
+skip117:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job122
+	JNE  job110
 
-chosen97:
+chosen93:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  count56
+	JLT  count52
 
 chosen1:
 	VZEROUPPER
@@ -5230,7 +5320,7 @@ rare39:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve135:
+halve123:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5238,7 +5328,7 @@ halve135:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve135
+	JNE  halve123
 	MOVQ (DI)(SI*8), R8
 	JMP  back40
 
@@ -5248,7 +5338,7 @@ rare43:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve136:
+halve124:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5256,61 +5346,17 @@ halve136:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve136
+	JNE  halve124
 	MOVQ (DI)(SI*8), R8
 	JMP  back44
 
-rare45:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R9
-	NOTL         R9
-	ANDL         $0x55555555, R9
-	POPCNTL      R9, R9
-	ADDQ         R9, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back46
-
-rare47:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y4
-	VPBROADCASTD Job_MinWeight+0(DX), Y5
-	VPMAXSW      Y5, Y1, Y5
-	VPMINSW      Y4, Y5, Y4
-	VPCMPEQW     Y4, Y1, Y5
-	VPMOVMSKB    Y5, DI
-	NOTL         DI
-	ANDL         $0x55555555, DI
-	POPCNTL      DI, DI
-	ADDQ         DI, Job_Saturated+0(DX)
-	VPSUBW       Y1, Y4, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VORPS        Y5, Y3, Y3
-	VPSUBW       Y4, Y1, Y1
-	VPSRAW       $0x0f, Y1, Y1
-	VANDPS       Y2, Y1, Y1
-	VANDNPS      Y3, Y1, Y3
-	VMOVAPS      Y4, Y1
-	JMP          back48
-
-rare50:
+rare46:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve137:
+halve125:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5318,11 +5364,11 @@ halve137:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve137
+	JNE  halve125
 	MOVQ (DI)(SI*8), R8
-	JMP  back51
+	JMP  back47
 
-rare52:
+rare48:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -5342,9 +5388,9 @@ rare52:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back53
+	JMP          back49
 
-rare54:
+rare50:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y4
 	VPBROADCASTD Job_MinWeight+0(DX), Y5
 	VPMAXSW      Y5, Y1, Y5
@@ -5364,60 +5410,60 @@ rare54:
 	VANDPS       Y2, Y1, Y1
 	VANDNPS      Y3, Y1, Y3
 	VMOVAPS      Y4, Y1
-	JMP          back55
+	JMP          back51
 
-rare63:
+rare59:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back64
+	JMP          back60
 
-rare71:
+rare67:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back72
+	JMP          back68
 
-rare78:
+rare74:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back79
+	JMP          back75
 
-rare86:
+rare82:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back87
+	JMP          back83
 
-rare93:
+rare89:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Y2
 	VPBROADCASTD Job_DistanceBias+0(BX), Y3
 	VPADDD       Y3, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VPBROADCASTD Job_MaxDistance+0(BX), Y2
 	VPMINUD      Y2, Y1, Y1
-	JMP          back94
+	JMP          back90
 
-rare104:
+rare100:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve138:
+halve126:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5425,17 +5471,17 @@ halve138:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve138
+	JNE  halve126
 	MOVQ (DI)(SI*8), R8
-	JMP  back105
+	JMP  back101
 
-rare110:
+rare106:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve139:
+halve127:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5443,105 +5489,17 @@ halve139:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve139
+	JNE  halve127
 	MOVQ (DI)(SI*8), R8
-	JMP  back111
+	JMP  back107
 
-rare112:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back113
-
-rare114:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back115
-
-rare118:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back119
-
-rare120:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back121
-
-rare123:
+rare111:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve140:
+halve128:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -5549,11 +5507,11 @@ halve140:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve140
+	JNE  halve128
 	MOVQ (DI)(SI*8), R8
-	JMP  back124
+	JMP  back112
 
-rare125:
+rare113:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -5573,9 +5531,9 @@ rare125:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back126
+	JMP          back114
 
-rare127:
+rare115:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -5595,9 +5553,9 @@ rare127:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back128
+	JMP          back116
 
-rare131:
+rare119:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -5617,9 +5575,9 @@ rare131:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back132
+	JMP          back120
 
-rare133:
+rare121:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -5639,7 +5597,7 @@ rare133:
 	VANDPS       Y2, Y5, Y5
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
-	JMP          back134
+	JMP          back122
 
 // func sampleShortTabledAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV, POPCNT
@@ -5684,7 +5642,7 @@ count6:
 	VPMINUD Y4, Y3, Y3
 	VPSHUFD $0x4e, Y3, Y4
 	VPMINUD Y4, Y3, Y3
-	VPSRLQ  $0x20, Y3, Y4
+	VPSHUFD $0xb1, Y3, Y4
 	VPMINUD Y4, Y3, Y3
 	VMOVD   X3, DI
 	CMPQ    DI, DX
@@ -6116,87 +6074,147 @@ back40:
 	VPADDW       Y5, Y4, Y4
 	VANDPS       Y2, Y6, Y5
 	VORPS        Y3, Y5, Y5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare41
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JEQ          skip41
+	MOVQ         Stage_Stride+0(AX), R10
 
-back42:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare43
+chunk42:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JNE          chunk42
 
-back44:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JEQ     skip45
-	MOVQ    Stage_Stride+0(AX), R10
-
-chunk46:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     R10, R8
-	ADDQ     R10, SI
-	VMOVUPS  (R8), Y4
-	VMOVUPS  (DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, (DI)
-	VMOVUPS  (SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare47
-
-back48:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare49
-
-back50:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JNE     chunk46
-
-skip45:
+skip41:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job38
@@ -6209,14 +6227,14 @@ skip37:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job51:
+job43:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare52
+	JEQ  rare44
 
-back53:
+back45:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -6261,9 +6279,9 @@ back53:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare54
+	JNE          rare46
 
-back55:
+back47:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -6285,16 +6303,16 @@ back55:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare56
+	JNE      rare48
 
-back57:
+back49:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JEQ     skip58
+	JEQ     skip50
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk59:
+chunk51:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R11, R8
 	ADDQ     R11, SI
@@ -6318,9 +6336,9 @@ chunk59:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare60
+	JNE      rare52
 
-back61:
+back53:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -6342,26 +6360,26 @@ back61:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare62
+	JNE      rare54
 
-back63:
+back55:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JNE     chunk59
+	JNE     chunk51
 
-skip58:
+skip50:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job51
+	JNE  job43
 
 chosen26:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip64
+	JEQ  skip56
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job65:
+job57:
 	MOVL   Job_Cells+0(DX)(CX*4), SI
 	MOVQ   SI, DI
 	SHRQ   $0x04, DI
@@ -6387,7 +6405,7 @@ job65:
 	MOVQ   Stage_TileChunks+0(AX), R10
 	MOVQ   Stage_Stride+0(AX), R11
 
-chunk66:
+chunk58:
 	VMOVUPS      (R8), Y2
 	VPMADDWD     Y2, Y2, Y3
 	VPADDD       Y3, Y0, Y0
@@ -6410,7 +6428,7 @@ chunk66:
 	ADDQ         $0x40, R9
 	ADDQ         $0x00000400, DI
 	DECQ         R10
-	JNE          chunk66
+	JNE          chunk58
 	VPADDD       Y0, Y1, Y0
 	VPERMQ       $0x4e, Y0, Y1
 	VPADDD       Y1, Y0, Y0
@@ -6423,9 +6441,9 @@ chunk66:
 	LEAQ         1(CX), DI
 	ANDQ         $-4, DI
 	CMPQ         DI, Stage_Cues+0(AX)
-	JGE          skip67
+	JGE          skip59
 
-later68:
+later60:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bulb+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -6435,7 +6453,7 @@ later68:
 	VXORPS Y4, Y4, Y4
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk69:
+chunk61:
 	VMOVUPS     (R9), Y5
 	VMOVUPS     (R8), Y6
 	VPMADDWD    Y5, Y6, Y6
@@ -6465,7 +6483,7 @@ chunk69:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk69
+	JNE         chunk61
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Y5
 	VPERM2I128  $0x20, Y3, Y1, Y6
 	VPERM2I128  $0x31, Y3, Y1, Y1
@@ -6501,14 +6519,14 @@ chunk69:
 	ADDQ        R9, R8
 	ADDQ        $0x04, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later68
+	JLT         later60
 
-skip67:
+skip59:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job65
+	JNE  job57
 
-skip64:
+skip56:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
@@ -6521,7 +6539,7 @@ rare33:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve70:
+halve62:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6529,7 +6547,7 @@ halve70:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve70
+	JNE  halve62
 	MOVQ (DI)(SI*8), R8
 	JMP  back34
 
@@ -6539,7 +6557,7 @@ rare39:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve71:
+halve63:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6547,105 +6565,17 @@ halve71:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve71
+	JNE  halve63
 	MOVQ (DI)(SI*8), R8
 	JMP  back40
 
-rare41:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back42
-
-rare43:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back44
-
-rare47:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back48
-
-rare49:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back50
-
-rare52:
+rare44:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve72:
+halve64:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -6653,11 +6583,11 @@ halve72:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve72
+	JNE  halve64
 	MOVQ (DI)(SI*8), R8
-	JMP  back53
+	JMP  back45
 
-rare54:
+rare46:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -6668,6 +6598,72 @@ rare54:
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back47
+
+rare48:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back49
+
+rare52:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back53
+
+rare54:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
 	VPSUBW       Y5, Y7, Y8
 	VPSRAW       $0x0f, Y8, Y8
 	VANDPS       Y2, Y8, Y8
@@ -6678,72 +6674,6 @@ rare54:
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
 	JMP          back55
-
-rare56:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back57
-
-rare60:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R12
-	NOTL         R12
-	ANDL         $0x55555555, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back61
-
-rare62:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R12
-	NOTL         R12
-	ANDL         $0x55555555, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back63
 
 DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
 GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
@@ -7730,7 +7660,7 @@ chunk5:
 	VPMAXUD      Y1, Y0, Y0
 	VPSHUFD      $0x4e, Y0, Y1
 	VPMAXUD      Y1, Y0, Y0
-	VPSRLQ       $0x20, Y0, Y1
+	VPSHUFD      $0xb1, Y0, Y1
 	VPMAXUD      Y1, Y0, Y0
 	VMOVD        X0, BX
 	MOVQ         BX, Job_LaneEnergy+0(CX)
@@ -7902,7 +7832,7 @@ chunk6:
 	VPMAXUD     Y1, Y0, Y0
 	VPSHUFD     $0x4e, Y0, Y1
 	VPMAXUD     Y1, Y0, Y0
-	VPSRLQ      $0x20, Y0, Y1
+	VPSHUFD     $0xb1, Y0, Y1
 	VPMAXUD     Y1, Y0, Y0
 	VMOVD       X0, DI
 	IMULQ       Job_LaneEnergy+0(CX), DI
@@ -9759,8 +9689,8 @@ TEXT ·countStallsIntAVX2(SB), NOSPLIT, $0-8
 job3:
 	CMPB         Job_MayStall+0(CX), $0x00
 	JEQ          skip4
-	VPBROADCASTD Job_MinStall+0(CX), Y0
-	VPBROADCASTD Job_MaxStall+0(CX), Y1
+	VPBROADCASTW Job_MinStall+0(CX), Y0
+	VPBROADCASTW Job_MaxStall+0(CX), Y1
 	VPBROADCASTD literal0x00010001<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         Job_Bulb+0(CX), BX
@@ -9818,8 +9748,8 @@ skip2:
 job6:
 	CMPB         Job_MayStall+0(CX), $0x00
 	JEQ          skip7
-	VPBROADCASTD Job_MinStall+0(CX), Y0
-	VPBROADCASTD Job_MaxStall+0(CX), Y1
+	VPBROADCASTW Job_MinStall+0(CX), Y0
+	VPBROADCASTW Job_MaxStall+0(CX), Y1
 	VPBROADCASTD literal0x00010001<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         Job_Bulb+0(CX), BX
@@ -10749,87 +10679,147 @@ back51:
 	VPADDW       Y5, Y4, Y4
 	VANDPS       Y2, Y6, Y5
 	VORPS        Y3, Y5, Y5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare52
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R10
+	NOTL         R10
+	ANDL         $0x55555555, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JEQ          skip52
+	MOVQ         Stage_Stride+0(AX), R10
 
-back53:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare54
+chunk53:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Y4
+	VMOVUPS      (DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(DI), Y5
+	VPSUBW       Y4, Y5, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(SI), Y6
+	VPMULLW      Y1, Y5, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMULHW      Y1, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VPMAXUW      Y7, Y6, Y5
+	VPCMPEQW     Y5, Y6, Y5
+	VPSUBW       Y0, Y5, Y5
+	VPADDW       Y5, Y4, Y4
+	VANDPS       Y2, Y6, Y5
+	VORPS        Y3, Y5, Y5
+	VPBROADCASTD Job_MaxWeight+0(DX), Y6
+	VPBROADCASTD Job_MinWeight+0(DX), Y7
+	VPMAXSW      Y7, Y4, Y7
+	VPMINSW      Y6, Y7, Y6
+	VPCMPEQW     Y6, Y4, Y7
+	VPMOVMSKB    Y7, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y4, Y6, Y7
+	VPSRAW       $0x0f, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VORPS        Y7, Y5, Y5
+	VPSUBW       Y6, Y4, Y4
+	VPSRAW       $0x0f, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VANDNPS      Y5, Y4, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      Y5, 32(SI)
+	DECQ         R9
+	JNE          chunk53
 
-back55:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JEQ     skip56
-	MOVQ    Stage_Stride+0(AX), R10
-
-chunk57:
-	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ     R10, R8
-	ADDQ     R10, SI
-	VMOVUPS  (R8), Y4
-	VMOVUPS  (DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, (DI)
-	VMOVUPS  (SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare58
-
-back59:
-	VMOVUPS  Y4, (R8)
-	VMOVUPS  Y5, (SI)
-	VMOVUPS  32(R8), Y4
-	VMOVUPS  32(DI), Y5
-	VPSUBW   Y4, Y5, Y5
-	VMOVUPS  Y5, 32(DI)
-	VMOVUPS  32(SI), Y6
-	VPMULLW  Y1, Y5, Y7
-	VPADDW   Y7, Y6, Y6
-	VPMULHW  Y1, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VPMAXUW  Y7, Y6, Y5
-	VPCMPEQW Y5, Y6, Y5
-	VPSUBW   Y0, Y5, Y5
-	VPADDW   Y5, Y4, Y4
-	VANDPS   Y2, Y6, Y5
-	VORPS    Y3, Y5, Y5
-	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare60
-
-back61:
-	VMOVUPS Y4, 32(R8)
-	VMOVUPS Y5, 32(SI)
-	DECQ    R9
-	JNE     chunk57
-
-skip56:
+skip52:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job49
@@ -10842,14 +10832,14 @@ skip48:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job62:
+job54:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare63
+	JEQ  rare55
 
-back64:
+back56:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -10894,9 +10884,9 @@ back64:
 	VPADDW       Y6, Y5, Y5
 	VANDPS       Y2, Y7, Y6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare65
+	JNE          rare57
 
-back66:
+back58:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -10918,16 +10908,16 @@ back66:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare67
+	JNE      rare59
 
-back68:
+back60:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JEQ     skip69
+	JEQ     skip61
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk70:
+chunk62:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ     R11, R8
 	ADDQ     R11, SI
@@ -10951,9 +10941,9 @@ chunk70:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare71
+	JNE      rare63
 
-back72:
+back64:
 	VMOVUPS  Y5, (R8)
 	VMOVUPS  Y6, (SI)
 	VMOVUPS  32(R8), Y5
@@ -10975,18 +10965,18 @@ back72:
 	VPADDW   Y6, Y5, Y5
 	VANDPS   Y2, Y7, Y6
 	CMPB     Stage_Bounded+0(AX), $0x00
-	JNE      rare73
+	JNE      rare65
 
-back74:
+back66:
 	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y6, 32(SI)
 	DECQ    R10
-	JNE     chunk70
+	JNE     chunk62
 
-skip69:
+skip61:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job62
+	JNE  job54
 
 chosen37:
 	ADDQ $0x01, CX
@@ -11001,7 +10991,7 @@ rare44:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve75:
+halve67:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11009,7 +10999,7 @@ halve75:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve75
+	JNE  halve67
 	MOVQ (DI)(SI*8), R8
 	JMP  back45
 
@@ -11019,7 +11009,7 @@ rare50:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve76:
+halve68:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11027,105 +11017,17 @@ halve76:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve76
+	JNE  halve68
 	MOVQ (DI)(SI*8), R8
 	JMP  back51
 
-rare52:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back53
-
-rare54:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R10
-	NOTL         R10
-	ANDL         $0x55555555, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back55
-
-rare58:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back59
-
-rare60:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y6
-	VPBROADCASTD Job_MinWeight+0(DX), Y7
-	VPMAXSW      Y7, Y4, Y7
-	VPMINSW      Y6, Y7, Y6
-	VPCMPEQW     Y6, Y4, Y7
-	VPMOVMSKB    Y7, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y4, Y6, Y7
-	VPSRAW       $0x0f, Y7, Y7
-	VANDPS       Y2, Y7, Y7
-	VORPS        Y7, Y5, Y5
-	VPSUBW       Y6, Y4, Y4
-	VPSRAW       $0x0f, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VANDNPS      Y5, Y4, Y5
-	VMOVAPS      Y6, Y4
-	JMP          back61
-
-rare63:
+rare55:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve77:
+halve69:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11133,11 +11035,11 @@ halve77:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve77
+	JNE  halve69
 	MOVQ (DI)(SI*8), R8
-	JMP  back64
+	JMP  back56
 
-rare65:
+rare57:
 	VPBROADCASTD Job_MaxWeight+0(DX), Y7
 	VPBROADCASTD Job_MinWeight+0(DX), Y8
 	VPMAXSW      Y8, Y5, Y8
@@ -11148,6 +11050,72 @@ rare65:
 	ANDL         $0x55555555, R11
 	POPCNTL      R11, R11
 	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back58
+
+rare59:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R11
+	NOTL         R11
+	ANDL         $0x55555555, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back60
+
+rare63:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
+	VPSUBW       Y5, Y7, Y8
+	VPSRAW       $0x0f, Y8, Y8
+	VANDPS       Y2, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VPSUBW       Y7, Y5, Y5
+	VPSRAW       $0x0f, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VANDNPS      Y6, Y5, Y6
+	VMOVAPS      Y7, Y5
+	JMP          back64
+
+rare65:
+	VPBROADCASTD Job_MaxWeight+0(DX), Y7
+	VPBROADCASTD Job_MinWeight+0(DX), Y8
+	VPMAXSW      Y8, Y5, Y8
+	VPMINSW      Y7, Y8, Y7
+	VPCMPEQW     Y7, Y5, Y8
+	VPMOVMSKB    Y8, R12
+	NOTL         R12
+	ANDL         $0x55555555, R12
+	POPCNTL      R12, R12
+	ADDQ         R12, Job_Saturated+0(DX)
 	VPSUBW       Y5, Y7, Y8
 	VPSRAW       $0x0f, Y8, Y8
 	VANDPS       Y2, Y8, Y8
@@ -11158,72 +11126,6 @@ rare65:
 	VANDNPS      Y6, Y5, Y6
 	VMOVAPS      Y7, Y5
 	JMP          back66
-
-rare67:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R11
-	NOTL         R11
-	ANDL         $0x55555555, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back68
-
-rare71:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R12
-	NOTL         R12
-	ANDL         $0x55555555, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back72
-
-rare73:
-	VPBROADCASTD Job_MaxWeight+0(DX), Y7
-	VPBROADCASTD Job_MinWeight+0(DX), Y8
-	VPMAXSW      Y8, Y5, Y8
-	VPMINSW      Y7, Y8, Y7
-	VPCMPEQW     Y7, Y5, Y8
-	VPMOVMSKB    Y8, R12
-	NOTL         R12
-	ANDL         $0x55555555, R12
-	POPCNTL      R12, R12
-	ADDQ         R12, Job_Saturated+0(DX)
-	VPSUBW       Y5, Y7, Y8
-	VPSRAW       $0x0f, Y8, Y8
-	VANDPS       Y2, Y8, Y8
-	VORPS        Y8, Y6, Y6
-	VPSUBW       Y7, Y5, Y5
-	VPSRAW       $0x0f, Y5, Y5
-	VANDPS       Y2, Y5, Y5
-	VANDNPS      Y6, Y5, Y6
-	VMOVAPS      Y7, Y5
-	JMP          back74
 
 // func gainLongAVX2(p *byte)
 // Requires: AVX, AVX2, CMOV

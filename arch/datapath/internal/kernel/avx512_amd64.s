@@ -5971,16 +5971,29 @@ back68:
 	VPSUBW       Z0, Z1, K1, Z1
 	VANDPS       Z2, Z6, Z4
 	VORPS        Z3, Z4, Z3
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare69
-
-back70:
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z3, (SI)
-	LEAQ    Job__size+0(DX), DX
-	DECQ    BX
-	JNE     job66
-	JMP     chosen58
+	VPBROADCASTD Job_MaxWeight+0(DX), Z4
+	VPBROADCASTD Job_MinWeight+0(DX), Z5
+	VPMAXSW      Z5, Z1, Z5
+	VPMINSW      Z4, Z5, Z4
+	VPCMPW       $0x04, Z4, Z1, K1
+	KMOVD        K1, DI
+	POPCNTL      DI, DI
+	ADDQ         DI, Job_Saturated+0(DX)
+	VPSUBW       Z1, Z4, Z5
+	VPSRAW       $0x0f, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VORPS        Z5, Z3, Z3
+	VPSUBW       Z4, Z1, Z1
+	VPSRAW       $0x0f, Z1, Z1
+	VANDPS       Z2, Z1, Z1
+	VANDNPS      Z3, Z1, Z3
+	VMOVAPS      Z4, Z1
+	VMOVUPS      Z1, (R8)
+	VMOVUPS      Z3, (SI)
+	LEAQ         Job__size+0(DX), DX
+	DECQ         BX
+	JNE          job66
+	JMP          chosen58
 
 skip65:
 	MOVL         $0xffffffff, DX
@@ -5988,14 +6001,14 @@ skip65:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job71:
+job69:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare72
+	JEQ  rare70
 
-back73:
+back71:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -6037,14 +6050,14 @@ back73:
 	VPSUBW       Z0, Z1, K1, Z1
 	VANDPS       Z2, Z3, Z3
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare74
+	JNE          rare72
 
-back75:
+back73:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z3, (SI)
 	LEAQ    Job__size+0(DX), DX
 	DECQ    BX
-	JNE     job71
+	JNE     job69
 
 chosen58:
 	ADDQ $0x01, CX
@@ -6055,24 +6068,24 @@ chosen58:
 skip2:
 	XORL CX, CX
 
-count76:
+count74:
 	CMPQ Stage_Cells+0(AX), $0x01
-	JEQ  skip77
+	JEQ  skip75
 	MOVQ Stage_Subnet+0(AX), DX
 	DECQ DX
 	ANDQ $-8, DX
-	JEQ  skip78
+	JEQ  skip76
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job79:
+job77:
 	VPBROADCASTQ Stage_NoKey+0(AX), Z0
 	MOVQ         Stage_Tags+0(AX), DI
 	MOVL         Job_Firsts+0(BX)(CX*4), R8
 	MOVQ         Job_Wins+0(BX), R9
 	XORL         R10, R10
 
-count80:
+count78:
 	IMUL3Q   $0x40, CX, R11
 	ADDQ     Job_Bulb+0(BX), R11
 	IMUL3Q   $0x40, R8, R12
@@ -6096,10 +6109,10 @@ count80:
 	VPSUBW   448(R12), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R13
-	JEQ      skip81
+	JEQ      skip79
 	MOVQ     Stage_Stride+0(AX), R14
 
-chunk82:
+chunk80:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R11), R11
 	ADDQ     R14, R12
 	VMOVUPS  (R11), Z9
@@ -6120,9 +6133,9 @@ chunk82:
 	VPSUBW   448(R12), Z9, Z9
 	VPDPWSSD Z9, Z9, Z1
 	DECQ     R13
-	JNE      chunk82
+	JNE      chunk80
 
-skip81:
+skip79:
 	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z9, Z2, Z2
@@ -6147,37 +6160,37 @@ skip81:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare83
+	JNE         rare81
 
-back84:
+back82:
 	VPMULUDQ (R9)(R8*8), Z1, Z1
 	VORPS    (DI)(R10*8), Z1, Z1
 	VPMINUQ  Z1, Z0, Z0
 	ADDQ     $0x08, R8
 	ADDQ     $0x08, R10
 	CMPQ     R10, DX
-	JLT      count80
+	JLT      count78
 	MOVQ     Job_Keys+0(BX), DI
 	VMOVUPS  Z0, (DI)
 	LEAQ     Job__size+0(BX), BX
 	DECQ     SI
-	JNE      job79
+	JNE      job77
 
-skip78:
+skip76:
 	MOVQ    Stage_Tags+0(AX), BX
 	VMOVUPS (BX)(DX*8), Z0
 	MOVQ    Stage_Subnet+0(AX), BX
 	SUBQ    DX, BX
 	CMPQ    BX, $0x04
-	JHI     skip86
+	JHI     skip84
 	CMPQ    BX, $0x02
-	JHI     skip87
+	JHI     skip85
 	CMPQ    BX, $0x01
-	JHI     skip88
+	JHI     skip86
 	MOVQ    Stage_Jobs+0(AX), BX
 	MOVQ    Stage_Jobs+8(AX), SI
 
-job89:
+job87:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6190,10 +6203,10 @@ job89:
 	VPSUBW   (R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip90
+	JEQ      skip88
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk91:
+chunk89:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z2
@@ -6201,9 +6214,9 @@ chunk91:
 	VPMADDWD Z2, Z2, Z2
 	VPADDD   Z2, Z1, Z1
 	DECQ     R12
-	JNE      chunk91
+	JNE      chunk89
 
-skip90:
+skip88:
 	VSHUFI64X2  $0x4e, Z1, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	VSHUFI64X2  $0x88, Z1, Z1, Z2
@@ -6215,13 +6228,13 @@ skip90:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare92
+	JNE         rare90
 
-back93:
+back91:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip95
+	JEQ        skip93
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6234,9 +6247,9 @@ back93:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either94
+	JMP        either92
 
-skip95:
+skip93:
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -6244,17 +6257,17 @@ skip95:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either94:
+either92:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job89
-	JMP  chosen85
+	JNE  job87
+	JMP  chosen83
 
-skip88:
+skip86:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job96:
+job94:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6269,10 +6282,10 @@ job96:
 	VPSUBW   64(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip97
+	JEQ      skip95
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk98:
+chunk96:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z3
@@ -6283,9 +6296,9 @@ chunk98:
 	VPMADDWD Z3, Z3, Z3
 	VPADDD   Z3, Z1, Z1
 	DECQ     R12
-	JNE      chunk98
+	JNE      chunk96
 
-skip97:
+skip95:
 	VSHUFI64X2  $0x4e, Z2, Z2, Z3
 	VPADDD      Z3, Z2, Z2
 	VSHUFI64X2  $0x88, Z2, Z2, Z3
@@ -6302,13 +6315,13 @@ skip97:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare99
+	JNE         rare97
 
-back100:
+back98:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip102
+	JEQ        skip100
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6321,9 +6334,9 @@ back100:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either101
+	JMP        either99
 
-skip102:
+skip100:
 	VPSHUFD $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VMOVD   X1, R8
@@ -6331,19 +6344,19 @@ skip102:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either101:
+either99:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job96
-	JMP  chosen85
+	JNE  job94
+	JMP  chosen83
 
-skip87:
+skip85:
 	CMPQ BX, $0x03
-	JHI  skip103
+	JHI  skip101
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job104:
+job102:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6360,10 +6373,10 @@ job104:
 	VPSUBW   128(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip105
+	JEQ      skip103
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk106:
+chunk104:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z4
@@ -6374,9 +6387,9 @@ chunk106:
 	VPSUBW   128(R11), Z4, Z4
 	VPDPWSSD Z4, Z4, Z1
 	DECQ     R12
-	JNE      chunk106
+	JNE      chunk104
 
-skip105:
+skip103:
 	VSHUFI64X2  $0x44, Z1, Z2, Z4
 	VSHUFI64X2  $0xee, Z1, Z2, Z1
 	VPADDD      Z4, Z1, Z1
@@ -6394,13 +6407,13 @@ skip105:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare107
+	JNE         rare105
 
-back108:
+back106:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip110
+	JEQ        skip108
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6413,9 +6426,9 @@ back108:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either109
+	JMP        either107
 
-skip110:
+skip108:
 	VPERMQ  $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
@@ -6425,17 +6438,17 @@ skip110:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either109:
+either107:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job104
-	JMP  chosen85
+	JNE  job102
+	JMP  chosen83
 
-skip103:
+skip101:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job111:
+job109:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6454,10 +6467,10 @@ job111:
 	VPSUBW   192(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip112
+	JEQ      skip110
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk113:
+chunk111:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z5
@@ -6470,9 +6483,9 @@ chunk113:
 	VPSUBW   192(R11), Z5, Z5
 	VPDPWSSD Z5, Z5, Z1
 	DECQ     R12
-	JNE      chunk113
+	JNE      chunk111
 
-skip112:
+skip110:
 	VSHUFI64X2  $0x44, Z4, Z2, Z5
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z5, Z2, Z2
@@ -6491,13 +6504,13 @@ skip112:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare114
+	JNE         rare112
 
-back115:
+back113:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip117
+	JEQ        skip115
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6510,9 +6523,9 @@ back115:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either116
+	JMP        either114
 
-skip117:
+skip115:
 	VPERMQ  $0x4e, Z1, Z2
 	VPMINUQ Z2, Z1, Z1
 	VPSHUFD $0x4e, Z1, Z2
@@ -6522,21 +6535,21 @@ skip117:
 	ADDL    DI, R8
 	MOVL    R8, Job_Cells+0(BX)(CX*4)
 
-either116:
+either114:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job111
-	JMP  chosen85
+	JNE  job109
+	JMP  chosen83
 
-skip86:
+skip84:
 	CMPQ BX, $0x06
-	JHI  skip118
+	JHI  skip116
 	CMPQ BX, $0x05
-	JHI  skip119
+	JHI  skip117
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job120:
+job118:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6557,10 +6570,10 @@ job120:
 	VPSUBW   256(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip121
+	JEQ      skip119
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk122:
+chunk120:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z6
@@ -6575,9 +6588,9 @@ chunk122:
 	VPSUBW   256(R11), Z6, Z6
 	VPDPWSSD Z6, Z6, Z1
 	DECQ     R12
-	JNE      chunk122
+	JNE      chunk120
 
-skip121:
+skip119:
 	VSHUFI64X2  $0x44, Z4, Z2, Z6
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z6, Z2, Z2
@@ -6598,13 +6611,13 @@ skip121:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare123
+	JNE         rare121
 
-back124:
+back122:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip126
+	JEQ        skip124
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6617,9 +6630,9 @@ back124:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either125
+	JMP        either123
 
-skip126:
+skip124:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -6631,17 +6644,17 @@ skip126:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either125:
+either123:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job120
-	JMP  chosen85
+	JNE  job118
+	JMP  chosen83
 
-skip119:
+skip117:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job127:
+job125:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6664,10 +6677,10 @@ job127:
 	VPSUBW   320(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip128
+	JEQ      skip126
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk129:
+chunk127:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z7
@@ -6684,9 +6697,9 @@ chunk129:
 	VPSUBW   320(R11), Z7, Z7
 	VPDPWSSD Z7, Z7, Z1
 	DECQ     R12
-	JNE      chunk129
+	JNE      chunk127
 
-skip128:
+skip126:
 	VSHUFI64X2  $0x44, Z4, Z2, Z7
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z7, Z2, Z2
@@ -6709,13 +6722,13 @@ skip128:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare130
+	JNE         rare128
 
-back131:
+back129:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip133
+	JEQ        skip131
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6728,9 +6741,9 @@ back131:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either132
+	JMP        either130
 
-skip133:
+skip131:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -6742,19 +6755,19 @@ skip133:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either132:
+either130:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job127
-	JMP  chosen85
+	JNE  job125
+	JMP  chosen83
 
-skip118:
+skip116:
 	CMPQ BX, $0x07
-	JHI  skip134
+	JHI  skip132
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job135:
+job133:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6779,10 +6792,10 @@ job135:
 	VPSUBW   384(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip136
+	JEQ      skip134
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk137:
+chunk135:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z8
@@ -6801,9 +6814,9 @@ chunk137:
 	VPSUBW   384(R11), Z8, Z8
 	VPDPWSSD Z8, Z8, Z1
 	DECQ     R12
-	JNE      chunk137
+	JNE      chunk135
 
-skip136:
+skip134:
 	VSHUFI64X2  $0x44, Z4, Z2, Z8
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z8, Z2, Z2
@@ -6827,13 +6840,13 @@ skip136:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare138
+	JNE         rare136
 
-back139:
+back137:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip141
+	JEQ        skip139
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6846,9 +6859,9 @@ back139:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either140
+	JMP        either138
 
-skip141:
+skip139:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -6860,17 +6873,17 @@ skip141:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either140:
+either138:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job135
-	JMP  chosen85
+	JNE  job133
+	JMP  chosen83
 
-skip134:
+skip132:
 	MOVQ Stage_Jobs+0(AX), BX
 	MOVQ Stage_Jobs+8(AX), SI
 
-job142:
+job140:
 	MOVL     Job_Firsts+0(BX)(CX*4), DI
 	LEAQ     (DI)(DX*1), R8
 	MOVQ     Job_Wins+0(BX), R9
@@ -6897,10 +6910,10 @@ job142:
 	VPSUBW   448(R11), Z1, Z1
 	VPMADDWD Z1, Z1, Z1
 	DECQ     R12
-	JEQ      skip143
+	JEQ      skip141
 	MOVQ     Stage_Stride+0(AX), R13
 
-chunk144:
+chunk142:
 	LEAQ     const_BulbRows*const_ChunkBytes+0(R10), R10
 	ADDQ     R13, R11
 	VMOVUPS  (R10), Z9
@@ -6921,9 +6934,9 @@ chunk144:
 	VPSUBW   448(R11), Z9, Z9
 	VPDPWSSD Z9, Z9, Z1
 	DECQ     R12
-	JNE      chunk144
+	JNE      chunk142
 
-skip143:
+skip141:
 	VSHUFI64X2  $0x44, Z4, Z2, Z9
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VPADDD      Z9, Z2, Z2
@@ -6948,13 +6961,13 @@ skip143:
 	VPSRLQ      $0x20, Z1, Z2
 	VPADDD      Z2, Z1, Z1
 	CMPB        Stage_Narrows+0(AX), $0x00
-	JNE         rare145
+	JNE         rare143
 
-back146:
+back144:
 	VPMULUDQ   (R9)(R8*8), Z1, Z1
 	VORPS      Z0, Z1, Z1
 	TESTQ      DX, DX
-	JEQ        skip148
+	JEQ        skip146
 	MOVQ       Job_Keys+0(BX), R8
 	VPMINUQ    (R8), Z1, Z1
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
@@ -6967,9 +6980,9 @@ back146:
 	ANDL       Stage_IndexMask+0(AX), R8
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
-	JMP        either147
+	JMP        either145
 
-skip148:
+skip146:
 	VSHUFI64X2 $0x4e, Z1, Z1, Z2
 	VPMINUQ    Z2, Z1, Z1
 	VPERMQ     $0x4e, Z1, Z2
@@ -6981,21 +6994,21 @@ skip148:
 	ADDL       DI, R8
 	MOVL       R8, Job_Cells+0(BX)(CX*4)
 
-either147:
+either145:
 	LEAQ Job__size+0(BX), BX
 	DECQ SI
-	JNE  job142
+	JNE  job140
 
-chosen85:
-skip77:
+chosen83:
+skip75:
 	CMPQ Stage_Learning+0(AX), $0x01
-	JHI  skip150
+	JHI  skip148
 	CMPQ Stage_Learning+0(AX), $0x00
-	JHI  skip151
+	JHI  skip149
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job152:
+job150:
 	MOVL    Job_Cells+0(DX)(CX*4), SI
 	IMUL3Q  $0x40, CX, DI
 	ADDQ    Job_Bulb+0(DX), DI
@@ -7007,10 +7020,10 @@ job152:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JEQ     skip153
+	JEQ     skip151
 	MOVQ    Stage_Stride+0(AX), R9
 
-chunk154:
+chunk152:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R9, SI
 	VMOVUPS (SI), Z0
@@ -7018,28 +7031,28 @@ chunk154:
 	VPSUBW  Z0, Z1, Z0
 	VMOVUPS Z0, (DI)
 	DECQ    R8
-	JNE     chunk154
-
-skip153:
-	LEAQ Job__size+0(DX), DX
-	DECQ BX
-	JNE  job152
-	JMP  chosen149
+	JNE     chunk152
 
 skip151:
+	LEAQ Job__size+0(DX), DX
+	DECQ BX
+	JNE  job150
+	JMP  chosen147
+
+skip149:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job155:
+job153:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare156
+	JEQ  rare154
 
-back157:
+back155:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -7068,10 +7081,10 @@ back157:
 	VMOVUPS      Z4, (R8)
 	VMOVUPS      Z5, (SI)
 	DECQ         R9
-	JEQ          skip158
+	JEQ          skip156
 	MOVQ         Stage_Stride+0(AX), R10
 
-chunk159:
+chunk157:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R10, R8
 	ADDQ    R10, SI
@@ -7091,30 +7104,30 @@ chunk159:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, (SI)
 	DECQ    R9
-	JNE     chunk159
+	JNE     chunk157
 
-skip158:
+skip156:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job155
-	JMP  chosen149
+	JNE  job153
+	JMP  chosen147
 
-skip150:
+skip148:
 	CMPQ         Stage_Learning+0(AX), $0x02
-	JHI          skip160
+	JHI          skip158
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job161:
+job159:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare162
+	JEQ  rare160
 
-back163:
+back161:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -7140,62 +7153,88 @@ back163:
 	VPSUBW       Z0, Z4, K1, Z4
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare164
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip162
+	MOVQ         Stage_Stride+0(AX), R10
 
-back165:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JEQ     skip166
-	MOVQ    Stage_Stride+0(AX), R10
+chunk163:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JNE          chunk163
 
-chunk167:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    R10, R8
-	ADDQ    R10, SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare168
-
-back169:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JNE     chunk167
-
-skip166:
+skip162:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job161
-	JMP  chosen149
+	JNE  job159
+	JMP  chosen147
 
-skip160:
+skip158:
 	MOVL         $0xffffffff, DX
 	VPBROADCASTD DX, Z0
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job170:
+job164:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare171
+	JEQ  rare165
 
-back172:
+back166:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -7238,16 +7277,16 @@ back172:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare173
+	JNE          rare167
 
-back174:
+back168:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip175
+	JEQ     skip169
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk176:
+chunk170:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -7269,23 +7308,23 @@ chunk176:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare177
+	JNE     rare171
 
-back178:
+back172:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk176
+	JNE     chunk170
 
-skip175:
+skip169:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job170
+	JNE  job164
 
-chosen149:
+chosen147:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
-	JLT  count76
+	JLT  count74
 
 chosen1:
 	VZEROUPPER
@@ -7378,7 +7417,7 @@ rare63:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve179:
+halve173:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -7386,7 +7425,7 @@ halve179:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve179
+	JNE  halve173
 	MOVQ (DI)(SI*8), R8
 	JMP  back64
 
@@ -7396,7 +7435,7 @@ rare67:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve180:
+halve174:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -7404,49 +7443,29 @@ halve180:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve180
+	JNE  halve174
 	MOVQ (DI)(SI*8), R8
 	JMP  back68
 
-rare69:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z4
-	VPBROADCASTD Job_MinWeight+0(DX), Z5
-	VPMAXSW      Z5, Z1, Z5
-	VPMINSW      Z4, Z5, Z4
-	VPCMPW       $0x04, Z4, Z1, K1
-	KMOVD        K1, DI
-	POPCNTL      DI, DI
-	ADDQ         DI, Job_Saturated+0(DX)
-	VPSUBW       Z1, Z4, Z5
-	VPSRAW       $0x0f, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z5, Z3, Z3
-	VPSUBW       Z4, Z1, Z1
-	VPSRAW       $0x0f, Z1, Z1
-	VANDPS       Z2, Z1, Z1
-	VANDNPS      Z3, Z1, Z3
-	VMOVAPS      Z4, Z1
-	JMP          back70
+rare70:
+	MOVL Job_Firsts+0(DX)(CX*4), R8
+	MOVQ Job_WinStep+0(DX), R9
+	NEGQ R9
+	MOVQ Stage_Subnet+0(AX), R10
+
+halve175:
+	MOVQ (DI)(R8*8), R11
+	SUBQ R9, R11
+	SHRQ $0x01, R11
+	ANDQ R9, R11
+	MOVQ R11, (DI)(R8*8)
+	INCQ R8
+	DECQ R10
+	JNE  halve175
+	MOVQ (DI)(SI*8), R8
+	JMP  back71
 
 rare72:
-	MOVL Job_Firsts+0(DX)(CX*4), R8
-	MOVQ Job_WinStep+0(DX), R9
-	NEGQ R9
-	MOVQ Stage_Subnet+0(AX), R10
-
-halve181:
-	MOVQ (DI)(R8*8), R11
-	SUBQ R9, R11
-	SHRQ $0x01, R11
-	ANDQ R9, R11
-	MOVQ R11, (DI)(R8*8)
-	INCQ R8
-	DECQ R10
-	JNE  halve181
-	MOVQ (DI)(SI*8), R8
-	JMP  back73
-
-rare74:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z4
 	VPBROADCASTD Job_MinWeight+0(DX), Z5
 	VPMAXSW      Z5, Z1, Z5
@@ -7464,96 +7483,96 @@ rare74:
 	VANDPS       Z2, Z1, Z1
 	VANDNPS      Z3, Z1, Z3
 	VMOVAPS      Z4, Z1
-	JMP          back75
+	JMP          back73
 
-rare83:
+rare81:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back84
+	JMP          back82
 
-rare92:
+rare90:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back93
+	JMP          back91
 
-rare99:
+rare97:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back100
+	JMP          back98
 
-rare107:
+rare105:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back108
+	JMP          back106
 
-rare114:
+rare112:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back115
+	JMP          back113
 
-rare123:
+rare121:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back124
+	JMP          back122
 
-rare130:
+rare128:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back131
+	JMP          back129
 
-rare138:
+rare136:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back139
+	JMP          back137
 
-rare145:
+rare143:
 	VPBROADCASTD Job_DistanceDrop+0(BX), Z2
 	VPBROADCASTD Job_DistanceBias+0(BX), Z3
 	VPADDD       Z3, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VPBROADCASTD Job_MaxDistance+0(BX), Z2
 	VPMINUD      Z2, Z1, Z1
-	JMP          back146
+	JMP          back144
 
-rare156:
+rare154:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve182:
+halve176:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -7561,17 +7580,17 @@ halve182:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve182
+	JNE  halve176
 	MOVQ (DI)(SI*8), R8
-	JMP  back157
+	JMP  back155
 
-rare162:
+rare160:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve183:
+halve177:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -7579,57 +7598,17 @@ halve183:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve183
+	JNE  halve177
 	MOVQ (DI)(SI*8), R8
-	JMP  back163
+	JMP  back161
 
-rare164:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back165
-
-rare168:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back169
-
-rare171:
+rare165:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve184:
+halve178:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -7637,11 +7616,11 @@ halve184:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve184
+	JNE  halve178
 	MOVQ (DI)(SI*8), R8
-	JMP  back172
+	JMP  back166
 
-rare173:
+rare167:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -7659,9 +7638,9 @@ rare173:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back174
+	JMP          back168
 
-rare177:
+rare171:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -7679,7 +7658,7 @@ rare177:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back178
+	JMP          back172
 
 // func sampleShortTabledAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV, POPCNT
@@ -7722,7 +7701,7 @@ count6:
 	VPMINUD    Z4, Z3, Z3
 	VPSHUFD    $0x4e, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
-	VPSRLQ     $0x20, Z3, Z4
+	VPSHUFD    $0xb1, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
 	VMOVD      X3, DI
 	CMPQ       DI, DX
@@ -8312,43 +8291,69 @@ back56:
 	VPSUBW       Z0, Z4, K1, Z4
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare57
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip57
+	MOVQ         Stage_Stride+0(AX), R10
 
-back58:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JEQ     skip59
-	MOVQ    Stage_Stride+0(AX), R10
+chunk58:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JNE          chunk58
 
-chunk60:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    R10, R8
-	ADDQ    R10, SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare61
-
-back62:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JNE     chunk60
-
-skip59:
+skip57:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job54
@@ -8360,14 +8365,14 @@ skip53:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job63:
+job59:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare64
+	JEQ  rare60
 
-back65:
+back61:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -8410,16 +8415,16 @@ back65:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare66
+	JNE          rare62
 
-back67:
+back63:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip68
+	JEQ     skip64
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk69:
+chunk65:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -8441,26 +8446,26 @@ chunk69:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare70
+	JNE     rare66
 
-back71:
+back67:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk69
+	JNE     chunk65
 
-skip68:
+skip64:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job63
+	JNE  job59
 
 chosen42:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip72
+	JEQ  skip68
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job73:
+job69:
 	MOVL   Job_Cells+0(DX)(CX*4), SI
 	MOVQ   SI, DI
 	SHRQ   $0x04, DI
@@ -8486,7 +8491,7 @@ job73:
 	MOVQ   Stage_TileChunks+0(AX), R10
 	MOVQ   Stage_Stride+0(AX), R11
 
-chunk74:
+chunk70:
 	VMOVUPS       (R8), Z2
 	VPDPWSSD      Z2, Z2, Z0
 	VMOVUPS       Z2, (R9)
@@ -8505,7 +8510,7 @@ chunk74:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk74
+	JNE           chunk70
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -8520,9 +8525,9 @@ chunk74:
 	LEAQ          1(CX), DI
 	ANDQ          $-8, DI
 	CMPQ          DI, Stage_Cues+0(AX)
-	JGE           skip75
+	JGE           skip71
 
-later76:
+later72:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bulb+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -8536,7 +8541,7 @@ later76:
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk77:
+chunk73:
 	VMOVUPS     (R9), Z9
 	VMOVUPS     (R8), Z10
 	VPDPWSSD    Z9, Z10, Z1
@@ -8557,7 +8562,7 @@ chunk77:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk77
+	JNE         chunk73
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
 	VSHUFI64X2  $0x44, Z3, Z1, Z10
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -8617,14 +8622,14 @@ chunk77:
 	ADDQ        R9, R8
 	ADDQ        $0x08, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later76
+	JLT         later72
 
-skip75:
+skip71:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job73
+	JNE  job69
 
-skip72:
+skip68:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
@@ -8637,7 +8642,7 @@ rare49:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve78:
+halve74:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8645,7 +8650,7 @@ halve78:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve78
+	JNE  halve74
 	MOVQ (DI)(SI*8), R8
 	JMP  back50
 
@@ -8655,7 +8660,7 @@ rare55:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve79:
+halve75:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8663,57 +8668,17 @@ halve79:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve79
+	JNE  halve75
 	MOVQ (DI)(SI*8), R8
 	JMP  back56
 
-rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back58
-
-rare61:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back62
-
-rare64:
+rare60:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve80:
+halve76:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -8721,11 +8686,11 @@ halve80:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve80
+	JNE  halve76
 	MOVQ (DI)(SI*8), R8
-	JMP  back65
+	JMP  back61
 
-rare66:
+rare62:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -8743,9 +8708,9 @@ rare66:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back67
+	JMP          back63
 
-rare70:
+rare66:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -8763,7 +8728,7 @@ rare70:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back71
+	JMP          back67
 
 DATA literal0xffffffff<>+0(SB)/4, $0xffffffff
 GLOBL literal0xffffffff<>(SB), RODATA|NOPTR, $4
@@ -9301,7 +9266,7 @@ count6:
 	VPMINUD    Z4, Z3, Z3
 	VPSHUFD    $0x4e, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
-	VPSRLQ     $0x20, Z3, Z4
+	VPSHUFD    $0xb1, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
 	VMOVD      X3, DI
 	CMPQ       DI, DX
@@ -9891,43 +9856,69 @@ back56:
 	VPSUBW       Z0, Z4, K1, Z4
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare57
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip57
+	MOVQ         Stage_Stride+0(AX), R10
 
-back58:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JEQ     skip59
-	MOVQ    Stage_Stride+0(AX), R10
+chunk58:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JNE          chunk58
 
-chunk60:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    R10, R8
-	ADDQ    R10, SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare61
-
-back62:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JNE     chunk60
-
-skip59:
+skip57:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job54
@@ -9939,14 +9930,14 @@ skip53:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job63:
+job59:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare64
+	JEQ  rare60
 
-back65:
+back61:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -9989,16 +9980,16 @@ back65:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare66
+	JNE          rare62
 
-back67:
+back63:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip68
+	JEQ     skip64
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk69:
+chunk65:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -10020,26 +10011,26 @@ chunk69:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare70
+	JNE     rare66
 
-back71:
+back67:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk69
+	JNE     chunk65
 
-skip68:
+skip64:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job63
+	JNE  job59
 
 chosen42:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip72
+	JEQ  skip68
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job73:
+job69:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         SI, DI
 	SHRQ         $0x04, DI
@@ -10066,7 +10057,7 @@ job73:
 	MOVQ         Stage_TileChunks+0(AX), R10
 	MOVQ         Stage_Stride+0(AX), R11
 
-chunk74:
+chunk70:
 	VMOVUPS       (R8), Z3
 	VPACKSSWB     (R8)(R11*1), Z3, Z3
 	ADDQ          R11, R8
@@ -10089,7 +10080,7 @@ chunk74:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk74
+	JNE           chunk70
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -10104,9 +10095,9 @@ chunk74:
 	LEAQ          1(CX), DI
 	ANDQ          $-8, DI
 	CMPQ          DI, Stage_Cues+0(AX)
-	JGE           skip75
+	JGE           skip71
 
-later76:
+later72:
 	IMUL3Q $0x40, DI, R8
 	ADDQ   Job_Bytes+0(DX), R8
 	MOVQ   Job_Packed+0(DX), R9
@@ -10120,7 +10111,7 @@ later76:
 	VXORPS Z8, Z8, Z8
 	MOVQ   Stage_TileChunks+0(AX), R10
 
-chunk77:
+chunk73:
 	VMOVUPS     (R9), Z9
 	VMOVUPS     (R8), Z10
 	VPDPBUSD    Z9, Z10, Z1
@@ -10141,7 +10132,7 @@ chunk77:
 	LEAQ        const_BulbRows*const_ChunkBytes+0(R8), R8
 	ADDQ        $0x40, R9
 	DECQ        R10
-	JNE         chunk77
+	JNE         chunk73
 	VPMOVZXDQ   Job_Energies+0(DX)(DI*4), Z9
 	VSHUFI64X2  $0x44, Z3, Z1, Z10
 	VSHUFI64X2  $0xee, Z3, Z1, Z1
@@ -10201,14 +10192,14 @@ chunk77:
 	ADDQ        R9, R8
 	ADDQ        $0x08, DI
 	CMPQ        DI, Stage_Cues+0(AX)
-	JLT         later76
+	JLT         later72
 
-skip75:
+skip71:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job73
+	JNE  job69
 
-skip72:
+skip68:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
@@ -10221,7 +10212,7 @@ rare49:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve78:
+halve74:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10229,7 +10220,7 @@ halve78:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve78
+	JNE  halve74
 	MOVQ (DI)(SI*8), R8
 	JMP  back50
 
@@ -10239,7 +10230,7 @@ rare55:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve79:
+halve75:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10247,57 +10238,17 @@ halve79:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve79
+	JNE  halve75
 	MOVQ (DI)(SI*8), R8
 	JMP  back56
 
-rare57:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back58
-
-rare61:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back62
-
-rare64:
+rare60:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve80:
+halve76:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -10305,11 +10256,11 @@ halve80:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve80
+	JNE  halve76
 	MOVQ (DI)(SI*8), R8
-	JMP  back65
+	JMP  back61
 
-rare66:
+rare62:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -10327,9 +10278,9 @@ rare66:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back67
+	JMP          back63
 
-rare70:
+rare66:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -10347,7 +10298,7 @@ rare70:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back71
+	JMP          back67
 
 DATA literal0x80808080<>+0(SB)/4, $0x80808080
 GLOBL literal0x80808080<>(SB), RODATA|NOPTR, $4
@@ -11008,7 +10959,7 @@ count9:
 	VPMINUD    Z4, Z3, Z3
 	VPSHUFD    $0x4e, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
-	VPSRLQ     $0x20, Z3, Z4
+	VPSHUFD    $0xb1, Z3, Z4
 	VPMINUD    Z4, Z3, Z3
 	VMOVD      X3, DI
 	CMPQ       DI, DX
@@ -11598,43 +11549,69 @@ back59:
 	VPSUBW       Z0, Z4, K1, Z4
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare60
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip60
+	MOVQ         Stage_Stride+0(AX), R10
 
-back61:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JEQ     skip62
-	MOVQ    Stage_Stride+0(AX), R10
+chunk61:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JNE          chunk61
 
-chunk63:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    R10, R8
-	ADDQ    R10, SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare64
-
-back65:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JNE     chunk63
-
-skip62:
+skip60:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job57
@@ -11646,14 +11623,14 @@ skip56:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job66:
+job62:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare67
+	JEQ  rare63
 
-back68:
+back64:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -11696,16 +11673,16 @@ back68:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare69
+	JNE          rare65
 
-back70:
+back66:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip71
+	JEQ     skip67
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk72:
+chunk68:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -11727,26 +11704,26 @@ chunk72:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare73
+	JNE     rare69
 
-back74:
+back70:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk72
+	JNE     chunk68
 
-skip71:
+skip67:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job66
+	JNE  job62
 
 chosen45:
 	CMPQ Stage_Learning+0(AX), $0x00
-	JEQ  skip75
+	JEQ  skip71
 	MOVQ Stage_Jobs+0(AX), DX
 	MOVQ Stage_Jobs+8(AX), BX
 
-job76:
+job72:
 	MOVL         Job_Cells+0(DX)(CX*4), SI
 	MOVQ         SI, DI
 	SHRQ         $0x04, DI
@@ -11773,7 +11750,7 @@ job76:
 	MOVQ         Stage_TileChunks+0(AX), R10
 	MOVQ         Stage_Stride+0(AX), R11
 
-chunk77:
+chunk73:
 	VMOVUPS       (R8), Z3
 	VPACKSSWB     (R8)(R11*1), Z3, Z3
 	ADDQ          R11, R8
@@ -11796,7 +11773,7 @@ chunk77:
 	ADDQ          $0x40, R9
 	ADDQ          $0x00000400, DI
 	DECQ          R10
-	JNE           chunk77
+	JNE           chunk73
 	VPADDD        Z0, Z1, Z0
 	VSHUFI64X2    $0x4e, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
@@ -11810,9 +11787,9 @@ chunk77:
 	VMOVD         X0, (DI)(SI*4)
 	LEAQ          Job__size+0(DX), DX
 	DECQ          BX
-	JNE           job76
+	JNE           job72
 
-skip75:
+skip71:
 	ADDQ $0x01, CX
 	CMPQ CX, Stage_Cues+0(AX)
 	JLT  count1
@@ -11825,7 +11802,7 @@ rare52:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve78:
+halve74:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11833,7 +11810,7 @@ halve78:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve78
+	JNE  halve74
 	MOVQ (DI)(SI*8), R8
 	JMP  back53
 
@@ -11843,7 +11820,7 @@ rare58:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve79:
+halve75:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11851,57 +11828,17 @@ halve79:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve79
+	JNE  halve75
 	MOVQ (DI)(SI*8), R8
 	JMP  back59
 
-rare60:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back61
-
-rare64:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back65
-
-rare67:
+rare63:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve80:
+halve76:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -11909,11 +11846,11 @@ halve80:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve80
+	JNE  halve76
 	MOVQ (DI)(SI*8), R8
-	JMP  back68
+	JMP  back64
 
-rare69:
+rare65:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -11931,9 +11868,9 @@ rare69:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back70
+	JMP          back66
 
-rare73:
+rare69:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -11951,7 +11888,7 @@ rare73:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back74
+	JMP          back70
 
 // func tileShortTiledBytesAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
@@ -12890,8 +12827,8 @@ TEXT ·countStallsIntAVX512(SB), NOSPLIT, $0-8
 job3:
 	CMPB         Job_MayStall+0(CX), $0x00
 	JEQ          skip4
-	VPBROADCASTD Job_MinStall+0(CX), Z0
-	VPBROADCASTD Job_MaxStall+0(CX), Z1
+	VPBROADCASTW Job_MinStall+0(CX), Z0
+	VPBROADCASTW Job_MaxStall+0(CX), Z1
 	VPBROADCASTD literal0x00010001<>+0(SB), Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         Job_Bulb+0(CX), BX
@@ -12943,8 +12880,8 @@ skip2:
 job6:
 	CMPB         Job_MayStall+0(CX), $0x00
 	JEQ          skip7
-	VPBROADCASTD Job_MinStall+0(CX), Z0
-	VPBROADCASTD Job_MaxStall+0(CX), Z1
+	VPBROADCASTW Job_MinStall+0(CX), Z0
+	VPBROADCASTW Job_MaxStall+0(CX), Z1
 	VPBROADCASTD literal0x00010001<>+0(SB), Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         Job_Bulb+0(CX), BX
@@ -14405,43 +14342,69 @@ back79:
 	VPSUBW       Z0, Z4, K1, Z4
 	VANDPS       Z2, Z6, Z5
 	VORPS        Z3, Z5, Z5
-	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare80
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JEQ          skip80
+	MOVQ         Stage_Stride+0(AX), R10
 
-back81:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JEQ     skip82
-	MOVQ    Stage_Stride+0(AX), R10
+chunk81:
+	LEAQ         const_BulbRows*const_ChunkBytes+0(DI), DI
+	ADDQ         R10, R8
+	ADDQ         R10, SI
+	VMOVUPS      (R8), Z4
+	VMOVUPS      (DI), Z5
+	VPSUBW       Z4, Z5, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (SI), Z6
+	VPMULLW      Z1, Z5, Z7
+	VPADDW       Z7, Z6, Z6
+	VPMULHW      Z1, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	VPCMPUW      $0x01, Z7, Z6, K1
+	VPSUBW       Z0, Z4, K1, Z4
+	VANDPS       Z2, Z6, Z5
+	VORPS        Z3, Z5, Z5
+	VPBROADCASTD Job_MaxWeight+0(DX), Z6
+	VPBROADCASTD Job_MinWeight+0(DX), Z7
+	VPMAXSW      Z7, Z4, Z7
+	VPMINSW      Z6, Z7, Z6
+	VPCMPW       $0x04, Z6, Z4, K1
+	KMOVD        K1, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, Job_Saturated+0(DX)
+	VPSUBW       Z4, Z6, Z7
+	VPSRAW       $0x0f, Z7, Z7
+	VANDPS       Z2, Z7, Z7
+	VORPS        Z7, Z5, Z5
+	VPSUBW       Z6, Z4, Z4
+	VPSRAW       $0x0f, Z4, Z4
+	VANDPS       Z2, Z4, Z4
+	VANDNPS      Z5, Z4, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, (SI)
+	DECQ         R9
+	JNE          chunk81
 
-chunk83:
-	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
-	ADDQ    R10, R8
-	ADDQ    R10, SI
-	VMOVUPS (R8), Z4
-	VMOVUPS (DI), Z5
-	VPSUBW  Z4, Z5, Z5
-	VMOVUPS Z5, (DI)
-	VMOVUPS (SI), Z6
-	VPMULLW Z1, Z5, Z7
-	VPADDW  Z7, Z6, Z6
-	VPMULHW Z1, Z5, Z5
-	VPADDW  Z5, Z4, Z4
-	VPCMPUW $0x01, Z7, Z6, K1
-	VPSUBW  Z0, Z4, K1, Z4
-	VANDPS  Z2, Z6, Z5
-	VORPS   Z3, Z5, Z5
-	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare84
-
-back85:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, (SI)
-	DECQ    R9
-	JNE     chunk83
-
-skip82:
+skip80:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
 	JNE  job77
@@ -14453,14 +14416,14 @@ skip76:
 	MOVQ         Stage_Jobs+0(AX), DX
 	MOVQ         Stage_Jobs+8(AX), BX
 
-job86:
+job82:
 	MOVL Job_Cells+0(DX)(CX*4), SI
 	MOVQ Job_Wins+0(DX), DI
 	MOVQ (DI)(SI*8), R8
 	CMPQ R8, Job_WinFull+0(DX)
-	JEQ  rare87
+	JEQ  rare83
 
-back88:
+back84:
 	ADDQ         Job_WinStep+0(DX), R8
 	MOVQ         R8, (DI)(SI*8)
 	IMUL3Q       $0x40, CX, DI
@@ -14503,16 +14466,16 @@ back88:
 	VPSUBW       Z0, Z5, K1, Z5
 	VANDPS       Z2, Z7, Z6
 	CMPB         Stage_Bounded+0(AX), $0x00
-	JNE          rare89
+	JNE          rare85
 
-back90:
+back86:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JEQ     skip91
+	JEQ     skip87
 	MOVQ    Stage_Stride+0(AX), R11
 
-chunk92:
+chunk88:
 	LEAQ    const_BulbRows*const_ChunkBytes+0(DI), DI
 	ADDQ    R11, R8
 	ADDQ    R11, SI
@@ -14534,18 +14497,18 @@ chunk92:
 	VPSUBW  Z0, Z5, K1, Z5
 	VANDPS  Z2, Z7, Z6
 	CMPB    Stage_Bounded+0(AX), $0x00
-	JNE     rare93
+	JNE     rare89
 
-back94:
+back90:
 	VMOVUPS Z5, (R8)
 	VMOVUPS Z6, (SI)
 	DECQ    R10
-	JNE     chunk92
+	JNE     chunk88
 
-skip91:
+skip87:
 	LEAQ Job__size+0(DX), DX
 	DECQ BX
-	JNE  job86
+	JNE  job82
 
 chosen65:
 	ADDQ $0x01, CX
@@ -14560,7 +14523,7 @@ rare72:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve95:
+halve91:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -14568,7 +14531,7 @@ halve95:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve95
+	JNE  halve91
 	MOVQ (DI)(SI*8), R8
 	JMP  back73
 
@@ -14578,7 +14541,7 @@ rare78:
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve96:
+halve92:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -14586,57 +14549,17 @@ halve96:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve96
+	JNE  halve92
 	MOVQ (DI)(SI*8), R8
 	JMP  back79
 
-rare80:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back81
-
-rare84:
-	VPBROADCASTD Job_MaxWeight+0(DX), Z6
-	VPBROADCASTD Job_MinWeight+0(DX), Z7
-	VPMAXSW      Z7, Z4, Z7
-	VPMINSW      Z6, Z7, Z6
-	VPCMPW       $0x04, Z6, Z4, K1
-	KMOVD        K1, R11
-	POPCNTL      R11, R11
-	ADDQ         R11, Job_Saturated+0(DX)
-	VPSUBW       Z4, Z6, Z7
-	VPSRAW       $0x0f, Z7, Z7
-	VANDPS       Z2, Z7, Z7
-	VORPS        Z7, Z5, Z5
-	VPSUBW       Z6, Z4, Z4
-	VPSRAW       $0x0f, Z4, Z4
-	VANDPS       Z2, Z4, Z4
-	VANDNPS      Z5, Z4, Z5
-	VMOVAPS      Z6, Z4
-	JMP          back85
-
-rare87:
+rare83:
 	MOVL Job_Firsts+0(DX)(CX*4), R8
 	MOVQ Job_WinStep+0(DX), R9
 	NEGQ R9
 	MOVQ Stage_Subnet+0(AX), R10
 
-halve97:
+halve93:
 	MOVQ (DI)(R8*8), R11
 	SUBQ R9, R11
 	SHRQ $0x01, R11
@@ -14644,11 +14567,11 @@ halve97:
 	MOVQ R11, (DI)(R8*8)
 	INCQ R8
 	DECQ R10
-	JNE  halve97
+	JNE  halve93
 	MOVQ (DI)(SI*8), R8
-	JMP  back88
+	JMP  back84
 
-rare89:
+rare85:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -14666,9 +14589,9 @@ rare89:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back90
+	JMP          back86
 
-rare93:
+rare89:
 	VPBROADCASTD Job_MaxWeight+0(DX), Z7
 	VPBROADCASTD Job_MinWeight+0(DX), Z8
 	VPMAXSW      Z8, Z5, Z8
@@ -14686,7 +14609,7 @@ rare93:
 	VANDPS       Z2, Z5, Z5
 	VANDNPS      Z6, Z5, Z6
 	VMOVAPS      Z7, Z5
-	JMP          back94
+	JMP          back90
 
 // func gainLongAVX512(p *byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI, CMOV

@@ -92,7 +92,6 @@ type Stage struct {
 	Conscience bool     // of some job
 
 	Bounded  bool // Short and Long: some job's weights can overflow
-	MayStall bool // as some job may
 	Narrows  bool // Short: some job rounds its distances
 	WordBits int  // Short and Long: the most of any job
 	Span     int  // Long: chunks whose squares fit in 32-bit sums
@@ -149,7 +148,7 @@ type Job struct {
 	MinWide, MaxWide, WrapMask, WideRate, StepDrop int32
 	StepBiases, GainBiases                         Biases
 
-	MinStall, MaxStall uint32 // the residuals whose steps round to 0, [Stage.Filled]
+	MinStall, MaxStall int32 // the residuals whose steps round to 0
 
 	Normalizes, Rescales, MayStall bool // whether Gain, Rescale and CountStalls have anything to do
 
@@ -181,14 +180,6 @@ type Pair [2]int16
 
 // PairOf returns the low 16 bits of value as a Pair.
 func PairOf(value int64) Pair { return Pair{int16(value), int16(value)} }
-
-// Filled returns 32 bits with a value in each of their lanes.
-func (s *Stage) Filled(value int64) uint32 {
-	if s.Numbers == Wide {
-		return uint32(value)
-	}
-	return uint32(uint16(value)) * 0x0001_0001
-}
 
 // A cell's key is its score, shifted over its index, under a tag; so the least key is the winner's.
 // Tags make keys normal float64 numbers, since AVX2 has no minimum of 64-bit integers.
